@@ -1,0 +1,97 @@
+package v1beta1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// TrackerType says how long a tracker's objects live.
+type TrackerType string
+
+// Types of tracker.
+const (
+	// TrackerVersioned holds the objects of one version of an Application.
+	TrackerVersioned TrackerType = "versioned"
+	// TrackerRoot holds the objects that outlive updates.
+	TrackerRoot TrackerType = "root"
+	// TrackerComponentRevision holds ControllerRevisions.
+	TrackerComponentRevision TrackerType = "component-revision"
+)
+
+// ResourceTracker lists objects that an Application has applied or is about to.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:scope=Cluster,categories={oam},shortName=rt
+// +kubebuilder:printcolumn:name="TYPE",type=string,JSONPath=`.spec.type`
+// +kubebuilder:printcolumn:name="APP",type=string,JSONPath=`.metadata.labels['app\.oam\.dev\/name']`
+// +kubebuilder:printcolumn:name="APP-NS",type=string,JSONPath=`.metadata.labels['app\.oam\.dev\/namespace']`
+// +kubebuilder:printcolumn:name="APP-GEN",type=number,JSONPath=`.spec.applicationGeneration`
+type ResourceTracker struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec ResourceTrackerSpec `json:"spec,omitempty"`
+}
+
+// ResourceTrackerSpec is a tracker's content. ManagedResources is compressed in storage if
+// Compression.Type is set.
+type ResourceTrackerSpec struct {
+	Type                  TrackerType `json:"type,omitempty"`
+	ApplicationGeneration int64       `json:"applicationGeneration"`
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	ManagedResources []ManagedResource `json:"managedResources,omitempty"`
+	// Components records each component as it was deployed, so that its health can be judged
+	// without rendering it again. KubeVela has no such field.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Components  []DeployedComponent `json:"components,omitempty"`
+	Compression Compression         `json:"compression,omitempty,omitzero"`
+}
+
+// ManagedResource is one tracked object.
+type ManagedResource struct {
+	AppliedResource `json:",inline"`
+	Component       string `json:"component,omitempty"`
+	Trait           string `json:"trait,omitempty"`
+	// Raw is the desired manifest. A Secret's has no data.
+	Raw *runtime.RawExtension `json:"raw,omitempty"`
+	// Deleted marks an object that a step has deleted.
+	Deleted bool `json:"deleted,omitempty"`
+	// SkipGC marks an object that is released instead of deleted.
+	SkipGC bool `json:"skipGC,omitempty"`
+	// Step names the step that applies the object. The entry may be written ahead of that
+	// step, and is in force only once the step has started. KubeVela has no such field.
+	Step string `json:"step,omitempty"`
+}
+
+// DeployedComponent is a component in one place, with the objects that it rendered.
+type DeployedComponent struct {
+	Name       string `json:"name"`
+	Cluster    string `json:"cluster,omitempty"`
+	Namespace  string `json:"namespace,omitempty"`
+	ReplicaKey string `json:"replicaKey,omitempty"`
+	// Spec is set if inputs or overrides made the component differ from the Application's.
+	Spec    *Component       `json:"spec,omitempty"`
+	Objects []DeployedObject `json:"objects,omitempty"`
+	// Step is as in ManagedResource.
+	Step string `json:"step,omitempty"`
+}
+
+// DeployedObject is an object's identity, and its place among its component's outputs.
+type DeployedObject struct {
+	AppliedResource `json:",inline"`
+	// Output is the object's key in `outputs`; empty for the workload.
+	Output string `json:"output,omitempty"`
+	// Trait is the position, from 1, of the trait that made the object; 0 for the component.
+	Trait int `json:"trait,omitempty"`
+}
+
+// ResourceTrackerList is a list of ResourceTrackers.
+//
+// +kubebuilder:object:root=true
+type ResourceTrackerList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []ResourceTracker `json:"items"`
+}
