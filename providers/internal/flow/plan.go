@@ -1,0 +1,213 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxDepth cuts paths short, which keeps a recursive template's closure finite.
+const maxDepth = 24
+
+// Plan is a template's graph, with those of the packages that it imports.
+type Plan struct {
+	template *Graph
+	graphs   []*Graph
+	// holders are the places at or below which calls can stand.
+	holders []Path
+	// Ordered is set if some field has a @step attribute.
+	Ordered bool
+	// opaque is set if some references are unknown, so that anything may read anything.
+	opaque bool
+}
+
+// NewPlan joins a template's graph to those of its imports, which lookup returns by path, or nil.
+func NewPlan(template *Graph, lookup func(path string) *Graph) *Plan {
+	p := &Plan{template: template, graphs: []*Graph{template}}
+	for i := 0; i < len(p.graphs); i++ {
+		graph := p.graphs[i]
+		p.opaque = p.opaque || graph.opaque
+		p.Ordered = p.Ordered || graph.ordered
+		for _, path := range graph.Imports {
+			switch imported := lookup(path); {
+			case imported == nil:
+				p.opaque, p.Ordered = true, true
+			case !slices.Contains(p.graphs, imported):
+				p.graphs = append(p.graphs, imported)
+			}
+		}
+	}
+	p.holders = p.spread(template.origins, func(link edge, _ []Path) bool {
+		return link.use <= computed && !slices.Contains(link.from, "$returns") && !slices.Contains(link.from, "$params")
+	})
+	p.holders = append(p.holders, template.origins...)
+	return p
+}
+
+// HasCalls reports whether the template can hold any call.
+func (p *Plan) HasCalls() bool { return p.opaque || len(p.holders) > 0 }
+
+// Holder is a cursor that follows a walk through the template.
+type Holder struct {
+	// Within is set at and below a place where calls can stand.
+	Within bool
+	// deeper holds the rest of each path to such a place further down.
+	deeper map[string][]Path
+	opaque bool
+}
+
+// Root returns the cursor for the template's root.
+func (p *Plan) Root() Holder {
+	return Holder{opaque: p.opaque, Within: p.opaque}.narrow(p.holders)
+}
+
+// Child moves the cursor to a field. It returns false if no call can stand at or below it.
+func (h Holder) Child(label string) (Holder, bool) {
+	rest := h.deeper[Any]
+	if label != Any {
+		rest = slices.Concat(rest, h.deeper[label])
+	}
+	child := Holder{Within: h.Within, opaque: h.opaque}.narrow(rest)
+	return child, child.Within || len(rest) > 0
+}
+
+// Data returns the cursor for looking among a call's arguments and results, where only calls
+// that the template itself puts there can stand.
+func (h Holder) Data() Holder {
+	h.Within = h.opaque
+	return h
+}
+
+// Exhausted reports whether no call can stand below the cursor.
+func (h Holder) Exhausted() bool { return !h.Within && len(h.deeper) == 0 }
+
+func (h Holder) narrow(paths []Path) Holder {
+	for _, path := range paths {
+		if len(path) == 0 {
+			h.Within = true
+			continue
+		}
+		if h.deeper == nil {
+			h.deeper = map[string][]Path{}
+		}
+		h.deeper[path[0]] = append(h.deeper[path[0]], path[1:])
+	}
+	return h
+}
+
+// Readers returns the top-level fields that may change, or fail, once the given results are
+// filled in. It holds [Any] if they are not all known. A field that only gives a result a second
+// name is left out.
+func (p *Plan) Readers(results []Path) []string {
+	if p.opaque || p.template.constrained {
+		return []string{Any}
+	}
+	var fields []string
+	for _, path := range p.spread(results, func(edge, []Path) bool { return true }) {
+		field := Any
+		if len(path) > 0 {
+			field = path[0]
+		}
+		alias := p.template.aliases[field] && p.template.declared[field] == 1 && p.template.declared[Any] == 0
+		if !alias && !slices.Contains(fields, field) {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
+
+// Call is a call that an attempt has made.
+type Call struct {
+	Path    Path
+	Results []Path
+}
+
+// Feeding returns the indexes of the calls whose results decide a wait's condition by themselves,
+// not by way of another call. If the condition reads no result, it is the innermost `if` or
+// `for` around the wait that reads one which decides.
+func (p *Plan) Feeding(calls []Call, wait, condition Path) []int {
+	var direct, guarding []int
+	innermost := -1
+	for i, call := range calls {
+		guardAt := -1
+		reached := p.spread(call.Results, func(link edge, sites []Path) bool {
+			encloses := func(path Path) bool {
+				return slices.ContainsFunc(sites, func(site Path) bool { return site.contains(path) })
+			}
+			switch {
+			case link.use == address:
+				return false
+			case link.use == guard && encloses(wait):
+				guardAt = max(guardAt, link.offset)
+				return false
+			case link.use == guard && slices.ContainsFunc(calls, func(c Call) bool { return encloses(c.Path) }):
+				return false // it has let a call through, so it is not what holds the step up
+			}
+			return slices.ContainsFunc(sites, func(site Path) bool {
+				return site.overlaps(condition) || !slices.ContainsFunc(calls, func(c Call) bool { return c.Path.contains(site) })
+			})
+		})
+		switch {
+		case slices.ContainsFunc(reached, condition.overlaps):
+			direct = append(direct, i)
+		case guardAt > innermost:
+			innermost, guarding = guardAt, []int{i}
+		case guardAt == innermost && guardAt >= 0:
+			guarding = append(guarding, i)
+		}
+	}
+	if direct != nil {
+		return direct
+	}
+	return guarding
+}
+
+// spread returns every path that the given ones feed, over the edges that follow accepts.
+func (p *Plan) spread(start []Path, follow func(link edge, sites []Path) bool) []Path {
+	seen := map[string]bool{}
+	queue := slices.Clone(start)
+	for next := 0; next < len(queue); next++ {
+		changed := queue[next]
+		for depth := range changed {
+			for _, link := range p.edgesFrom(changed[depth], depth == 0) {
+				sites := link.apply(changed, depth)
+				if sites == nil || !follow(link, sites) {
+					continue
+				}
+				for _, site := range sites {
+					if key := strings.Join(site, "\x01"); !seen[key] {
+						seen[key] = true
+						queue = append(queue, site)
+					}
+				}
+			}
+		}
+	}
+	return queue[len(start):]
+}
+
+func (p *Plan) edgesFrom(label string, atRoot bool) (edges []edge) {
+	for _, graph := range p.graphs {
+		for _, link := range graph.edges[label] {
+			if atRoot || !link.root {
+				edges = append(edges, link)
+			}
+		}
+	}
+	return edges
+}
+
+// apply returns what the edge feeds when its struct stands depth labels along the changed path.
+func (e edge) apply(changed Path, depth int) (sites []Path) {
+	inside := changed[depth:]
+	if !e.from.overlaps(inside) {
+		return nil
+	}
+	for _, to := range e.to {
+		site := changed[:depth].With(to...)
+		if e.use == copied && len(inside) > len(e.from) {
+			site = append(site, inside[len(e.from):]...)
+		}
+		sites = append(sites, site[:min(len(site), maxDepth)])
+	}
+	return sites
+}

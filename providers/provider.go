@@ -1,0 +1,86 @@
+// Package providers connects CUE templates to Go. A template declares a call as a struct with
+// `#provider` and `#do`; a [Set] finds the calls, runs their functions in order, and fills the
+// results in. The packages below this one are the built-in `vela/*` providers.
+package providers
+
+import (
+	"context"
+	"sync"
+
+	"cuelang.org/go/cue"
+
+	"github.com/lateen-dev/lateen/providers/internal/flow"
+)
+
+// Provider is a CUE package and the Go functions behind its calls.
+type Provider struct {
+	// Name is what the package's calls give as `#provider`.
+	Name string
+	// Path is what templates import.
+	Path   string
+	Schema *Schema
+	// Functions is keyed by `#do`.
+	Functions map[string]Function
+}
+
+// Schema is the CUE source of a provider's package. It is analysed on first use, so make one
+// and share it between runs.
+type Schema struct {
+	source string
+	graph  func() *flow.Graph
+}
+
+// NewSchema wraps the source of a package.
+func NewSchema(source string) *Schema {
+	return &Schema{source: source, graph: sync.OnceValue(func() *flow.Graph { return flow.ParsePackage(source) })}
+}
+
+// Source returns the package's CUE text.
+func (s *Schema) Source() string { return s.source }
+
+// Function is the Go side of a call. Most are made with [Func].
+type Function struct {
+	// Run returns anything that encodes as JSON, or nil for no result.
+	Run func(ctx context.Context, call Call) (any, error)
+	// Flat puts arguments and results in the call's own fields, as `vela/op` does, instead of in
+	// `$params` and `$returns`.
+	Flat bool
+	// Results names the fields that a flat function may fill.
+	Results []string
+}
+
+// Call is one call of a function.
+type Call struct {
+	// Step is nil while a component or trait is rendered.
+	Step Step
+	// Path is where the call stands in its template. It is the same on every attempt.
+	Path string
+	// Args is `$params`, or for a flat function the call itself.
+	Args cue.Value
+}
+
+// Nothing is the arguments or the result of a function that has none.
+type Nothing struct{}
+
+// Func makes a Function of a typed one. Arguments are decoded into In by their `json` tags; a
+// field of type [cue.Value] receives its argument unevaluated, with its attributes.
+func Func[In, Out any](run func(ctx context.Context, call Call, in In) (Out, error)) Function {
+	return Function{Run: func(ctx context.Context, call Call) (any, error) {
+		var in In
+		if _, none := any(in).(Nothing); !none {
+			if err := decode(call.Args, &in); err != nil {
+				return nil, err
+			}
+		}
+		out, err := run(ctx, call, in)
+		if _, none := any(out).(Nothing); none || err != nil {
+			return nil, err
+		}
+		return out, nil
+	}}
+}
+
+// Refuse makes a Function that always fails with the given reason, which no retry can mend.
+func Refuse(reason error) Function {
+	return Function{Run: func(context.Context, Call) (any, error) { return nil, Permanent(reason) }}
+}
