@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apiserver/pkg/admission"
 	utilfeature "k8s.io/apiserver/pkg/util/feature"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
@@ -19,6 +20,8 @@ import (
 	"k8s.io/kubernetes/cmd/kube-apiserver/app/options"
 	"k8s.io/kubernetes/pkg/controlplane/reconcilers"
 	"k8s.io/kubernetes/pkg/kubeapiserver/authorizer/modes"
+	rbacrest "k8s.io/kubernetes/pkg/registry/rbac/rest"
+	schedulingrest "k8s.io/kubernetes/pkg/registry/scheduling/rest"
 	"k8s.io/kubernetes/plugin/pkg/admission/nodetaint"
 
 	"github.com/lateen-dev/lateen/internal/sandbox/node"
@@ -121,6 +124,10 @@ func buildAPIServer(ctx context.Context, opts *options.ServerRunOptions) (*aggre
 	config.KubeAPIs.ControlPlane.ProxyTransport.DialContext = func(context.Context, string, string) (net.Conn, error) {
 		return nil, node.ErrSimulated
 	}
+	extensions := config.ApiExtensions.GenericConfig
+	extensions.AdmissionControl = admission.NewChainHandler(settledCRDs{}, extensions.AdmissionControl)
+	// See bootstrap.
+	config.KubeAPIs.ControlPlane.Generic.DisabledPostStartHooks.Insert(rbacrest.PostStartHookName, schedulingrest.PostStartHookName)
 	completed, err := config.Complete()
 	if err != nil {
 		return nil, err

@@ -48,10 +48,7 @@ func startControlLoops(ctx context.Context, admin *rest.Config, log *logWriter, 
 	loops := &controlLoops{cancel: cancel, informers: informers.NewSharedInformerFactory(client, 0)}
 	defer context.AfterFunc(ctx, cancel)()
 
-	err = loops.start(life, config, startDelay)
-	if err == nil {
-		err = WaitForNamespace(life, client, corev1.NamespaceDefault)
-	}
+	err = loops.start(life, config, client, startDelay)
 	if ctx.Err() != nil {
 		err = ctx.Err()
 	}
@@ -61,7 +58,10 @@ func startControlLoops(ctx context.Context, admin *rest.Config, log *logWriter, 
 	return loops, nil
 }
 
-func (l *controlLoops) start(ctx context.Context, config *rest.Config, startDelay time.Duration) error {
+func (l *controlLoops) start(ctx context.Context, config *rest.Config, client kubernetes.Interface, startDelay time.Duration) error {
+	if err := bootstrap(ctx, client); err != nil {
+		return err
+	}
 	simulated, err := node.New(ctx, config, l.informers, node.Options{StartDelay: startDelay, Version: KubernetesVersion})
 	if err != nil {
 		return err
@@ -74,7 +74,10 @@ func (l *controlLoops) start(ctx context.Context, config *rest.Config, startDela
 	for _, run := range append(builtIn, simulated.Run) {
 		l.running.Go(func() { run(ctx) })
 	}
-	return nil
+	if err := waitForRoles(ctx, client); err != nil {
+		return err
+	}
+	return WaitForNamespace(ctx, client, corev1.NamespaceDefault)
 }
 
 func (l *controlLoops) stop() error {

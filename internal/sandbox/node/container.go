@@ -36,7 +36,7 @@ func (m moment) container(spec *corev1.Container, init bool) container {
 
 // lets reports whether an init container lets the containers after it start.
 func (c container) lets(status corev1.ContainerStatus) bool {
-	return status.Ready || c.sidecar && !neverStarted(status) && (status.State.Running != nil || c.initialized())
+	return status.Ready || c.sidecar && (status.State.Running != nil || c.initialized())
 }
 
 // initialized reports whether the pod has ever got past its init containers.
