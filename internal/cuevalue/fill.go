@@ -1,0 +1,122 @@
+// Package cuevalue converts between JSON trees and CUE values, and words CUE's errors for users.
+//
+// A tree is made of nil, bool, int64, float64, string, []any and map[string]any, as in an
+// unstructured Kubernetes object. Nothing passes through text, and integers stay exact.
+package cuevalue
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/ast"
+	"cuelang.org/go/cue/token"
+	kjson "k8s.io/apimachinery/pkg/util/json"
+)
+
+// Fill unifies v with tree at path. Unlike [cue.Value.FillPath], it takes nil for null and not
+// for "anything".
+func Fill(v cue.Value, path cue.Path, tree any) cue.Value {
+	return v.FillPath(path, forReflection(tree))
+}
+
+// forReflection returns what makes CUE's conversion of Go values agree with [Expr]. That conversion
+// takes strings as they are, where a literal has to be quoted and unquoted.
+func forReflection(tree any) any {
+	switch x := tree.(type) {
+	case bool, string, int, int64:
+		return tree
+	case []any:
+		items := make([]any, len(x))
+		for i, item := range x {
+			items[i] = forReflection(item)
+		}
+		return items
+	case map[string]any:
+		fields := make(map[string]any, len(x))
+		for key, value := range x {
+			fields[key] = forReflection(value)
+		}
+		return fields
+	default:
+		return Expr(tree)
+	}
+}
+
+// Expr returns tree as a CUE literal, with the keys of maps in order. An [ast.Expr] in the tree
+// is kept, and any other Go value is converted as encoding/json would.
+func Expr(tree any) ast.Expr {
+	switch x := tree.(type) {
+	case nil:
+		return ast.NewNull()
+	case bool:
+		return ast.NewBool(x)
+	case string:
+		return ast.NewString(x)
+	case int:
+		return number(token.INT, strconv.Itoa(x))
+	case int64:
+		return number(token.INT, strconv.FormatInt(x, 10))
+	case float64:
+		return number(token.FLOAT, formatFloat(x))
+	case []any:
+		list := &ast.ListLit{Elts: make([]ast.Expr, len(x))}
+		for i, item := range x {
+			list.Elts[i] = Expr(item)
+		}
+		return list
+	case map[string]any:
+		return structOf(x)
+	case map[string]string:
+		return structOf(x)
+	case ast.Expr:
+		return x
+	default:
+		converted, err := From(x)
+		if err != nil {
+			return ast.NewCall(ast.NewIdent("error"), ast.NewString(err.Error()))
+		}
+		return Expr(converted)
+	}
+}
+
+// From returns the tree that value has when written as JSON.
+func From(value any) (any, error) {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return nil, fmt.Errorf("convert %T: %w", value, err)
+	}
+	var tree any
+	err = kjson.Unmarshal(data, &tree)
+	return tree, err
+}
+
+func structOf[V any](fields map[string]V) ast.Expr {
+	lit := &ast.StructLit{Elts: make([]ast.Decl, 0, len(fields))}
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		// Always quoted, so that keys such as "_x" and "#x" stay ordinary fields.
+		lit.Elts = append(lit.Elts, &ast.Field{Label: ast.NewString(key), Value: Expr(fields[key])})
+	}
+	return lit
+}
+
+func number(kind token.Token, text string) ast.Expr {
+	if digits, negative := strings.CutPrefix(text, "-"); negative {
+		return &ast.UnaryExpr{Op: token.SUB, X: ast.NewLit(kind, digits)}
+	}
+	return ast.NewLit(kind, text)
+}
+
+// formatFloat spells f as JSON does. A whole number therefore becomes a CUE int, which is what it
+// would be after a trip through the API server.
+func formatFloat(f float64) string {
+	const firstWithExponent = 1e21
+	if f > -firstWithExponent && f < firstWithExponent {
+		return strconv.FormatFloat(f, 'f', -1, 64)
+	}
+	return strconv.FormatFloat(f, 'g', -1, 64)
+}
