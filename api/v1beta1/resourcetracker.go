@@ -54,15 +54,21 @@ type ManagedResource struct {
 	AppliedResource `json:",inline"`
 	Component       string `json:"component,omitempty"`
 	Trait           string `json:"trait,omitempty"`
-	// Raw is the desired manifest. A Secret's has no data.
+	// Raw is the desired manifest. A Secret's is kept in a Secret instead.
 	Raw *runtime.RawExtension `json:"raw,omitempty"`
 	// Deleted marks an object that a step has deleted.
 	Deleted bool `json:"deleted,omitempty"`
 	// SkipGC marks an object that is released instead of deleted.
 	SkipGC bool `json:"skipGC,omitempty"`
-	// Step names the step that applies the object. The entry may be written ahead of that
-	// step, and is in force only once the step has started. KubeVela has no such field.
-	Step string `json:"step,omitempty"`
+	// Job is set once a Job has been created. KubeVela has no such field.
+	Job *JobRecord `json:"job,omitempty"`
+}
+
+// JobRecord outlives a Job, so that one which is cleaned up is not run again.
+type JobRecord struct {
+	SpecHash string `json:"specHash"`
+	// Outcome is Complete or Failed, or empty if the Job was not seen to end.
+	Outcome string `json:"outcome,omitempty"`
 }
 
 // DeployedComponent is a component in one place, with the objects that it rendered.
@@ -74,8 +80,8 @@ type DeployedComponent struct {
 	// Spec is set if inputs or overrides made the component differ from the Application's.
 	Spec    *Component       `json:"spec,omitempty"`
 	Objects []DeployedObject `json:"objects,omitempty"`
-	// Step is as in ManagedResource.
-	Step string `json:"step,omitempty"`
+	// Needs names the components that this one depends on or takes inputs from.
+	Needs []string `json:"needs,omitempty"`
 }
 
 // DeployedObject is an object's identity, and its place among its component's outputs.

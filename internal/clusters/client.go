@@ -1,0 +1,278 @@
+// Package clusters is the controller's access to a cluster: requests for objects of any kind, and
+// mirrors of them that follow both the API server's watches and our own writes.
+package clusters
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/version"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+)
+
+// FieldManager is the name under which Lateen owns fields.
+const FieldManager = "lateen"
+
+const (
+	// maxInFlight takes the place of a rate limit: a slow server slows us down, a fast one does not.
+	maxInFlight    = 32
+	requestTimeout = time.Minute
+)
+
+// Client makes requests to one cluster. What a write returns goes straight into the mirror of its
+// kind, so that nobody reads what preceded it.
+type Client struct {
+	rest     *rest.RESTClient
+	mapper   meta.RESTMapper
+	inFlight chan struct{}
+	// mappings holds a *meta.RESTMapping, and mirrors a *Mirror, per schema.GroupVersionKind.
+	mappings, mirrors sync.Map
+}
+
+// NewClient returns a Client. It makes no request.
+func NewClient(config *rest.Config, httpClient *http.Client, mapper meta.RESTMapper) (*Client, error) {
+	config = dynamic.ConfigFor(config)
+	config.ContentType, config.AcceptContentTypes = "application/json", "application/json"
+	config.QPS, config.RateLimiter = -1, nil
+	config.WarningHandlerWithContext = rest.NoWarnings{}
+	restClient, err := rest.UnversionedRESTClientForConfigAndClient(config, httpClient)
+	return &Client{rest: restClient, mapper: mapper, inFlight: make(chan struct{}, maxInFlight)}, err
+}
+
+func (c *Client) mapping(kind schema.GroupVersionKind) (*meta.RESTMapping, error) {
+	if known, ok := c.mappings.Load(kind); ok {
+		return known.(*meta.RESTMapping), nil
+	}
+	mapping, err := c.mapper.RESTMapping(kind.GroupKind(), kind.Version)
+	if err == nil {
+		c.mappings.Store(kind, mapping)
+	}
+	return mapping, err
+}
+
+// Namespaced reports whether objects of a kind have a namespace. For a kind that the cluster does
+// not serve, meta.IsNoMatchError holds of the error.
+func (c *Client) Namespaced(kind schema.GroupVersionKind) (bool, error) {
+	mapping, err := c.mapping(kind)
+	return err == nil && mapping.Scope.Name() == meta.RESTScopeNameNamespace, err
+}
+
+// Served returns kind in the version that the cluster prefers, if it no longer serves this one.
+func (c *Client) Served(kind schema.GroupVersionKind) (schema.GroupVersionKind, error) {
+	mapping, err := c.mapping(kind)
+	if meta.IsNoMatchError(err) {
+		mapping, err = c.mapper.RESTMapping(kind.GroupKind())
+	}
+	if err != nil {
+		return kind, err
+	}
+	return mapping.GroupVersionKind, nil
+}
+
+// request addresses ref, or its collection if it has no name.
+func (c *Client) request(verb string, ref Ref) (*rest.Request, error) {
+	mapping, err := c.mapping(ref.Kind)
+	if err != nil {
+		return nil, err
+	}
+	prefix := []string{"apis", ref.Kind.Group, ref.Kind.Version}
+	if ref.Kind.Group == "" {
+		prefix = []string{"api", ref.Kind.Version}
+	}
+	request := c.rest.Verb(verb).AbsPath(prefix...).Resource(mapping.Resource.Resource)
+	if ref.Namespace != "" && mapping.Scope.Name() == meta.RESTScopeNameNamespace {
+		request.Namespace(ref.Namespace)
+	}
+	if ref.Name != "" {
+		request.Name(ref.Name)
+	}
+	return request, nil
+}
+
+func (c *Client) do(ctx context.Context, request *rest.Request, finishOnceSent bool) ([]byte, error) {
+	select {
+	case c.inFlight <- struct{}{}:
+		defer func() { <-c.inFlight }()
+	case <-ctx.Done():
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if finishOnceSent {
+		ctx = context.WithoutCancel(ctx)
+	}
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	result := request.Do(ctx)
+	if err := result.Error(); err != nil {
+		return nil, err
+	}
+	return result.Raw()
+}
+
+var errNoName = errors.New("metadata.name is required")
+
+// GetJSON reads an object from the API server, whole.
+func (c *Client) GetJSON(ctx context.Context, ref Ref) ([]byte, error) {
+	if ref.Name == "" {
+		return nil, errNoName
+	}
+	request, err := c.request(http.MethodGet, ref)
+	if err != nil {
+		return nil, err
+	}
+	return c.do(ctx, request, false)
+}
+
+// Get reads an object from the API server.
+func (c *Client) Get(ctx context.Context, ref Ref) (*Object, error) {
+	data, err := c.GetJSON(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	object, err := parseObject(data, ref.Kind)
+	if err == nil {
+		c.learn(object)
+	}
+	return object, err
+}
+
+// Find is Get that returns nil for an object, or a whole kind, that does not exist.
+func (c *Client) Find(ctx context.Context, ref Ref) (*Object, error) {
+	object, err := c.Get(ctx, ref)
+	if apierrors.IsNotFound(err) || meta.IsNoMatchError(err) {
+		return nil, nil
+	}
+	return object, err
+}
+
+// Version returns the API server's version.
+func (c *Client) Version(ctx context.Context) (info version.Info, err error) {
+	data, err := c.do(ctx, c.rest.Get().AbsPath("version"), false)
+	if err == nil {
+		err = json.Unmarshal(data, &info)
+	}
+	return info, err
+}
+
+// write is not cancelled once it is sent: its caller would not know whether it had landed.
+func (c *Client) write(ctx context.Context, verb string, ref Ref, body any, shape func(*rest.Request)) (*Object, error) {
+	request, err := c.request(verb, ref)
+	if err != nil {
+		return nil, err
+	}
+	text, isText := body.(json.RawMessage)
+	if !isText {
+		if text, err = json.Marshal(body); err != nil {
+			return nil, err
+		}
+	}
+	request.Param("fieldManager", FieldManager).SetHeader("Content-Type", "application/json").Body([]byte(text))
+	if shape != nil {
+		shape(request)
+	}
+	data, err := c.do(ctx, request, true)
+	if err != nil {
+		return nil, err
+	}
+	return parseObject(data, ref.Kind)
+}
+
+func (c *Client) written(object *Object, err error) (*Object, error) {
+	if err == nil {
+		c.learnOwn(object)
+	}
+	return object, err
+}
+
+// Create creates the object that ref names. A body is a json.RawMessage, or encodes as JSON.
+func (c *Client) Create(ctx context.Context, ref Ref, body any) (*Object, error) {
+	ref.Name = ""
+	return c.written(c.write(ctx, http.MethodPost, ref, body, nil))
+}
+
+// CheckCreate returns the error, if any, that Create would give once the name were free.
+func (c *Client) CheckCreate(ctx context.Context, ref Ref, body any) error {
+	ref.Name = ""
+	_, err := c.write(ctx, http.MethodPost, ref, body, func(r *rest.Request) { r.Param("dryRun", metav1.DryRunAll) })
+	if apierrors.IsAlreadyExists(err) {
+		return nil
+	}
+	return err
+}
+
+// Update replaces an object.
+func (c *Client) Update(ctx context.Context, ref Ref, body any) (*Object, error) {
+	return c.written(c.write(ctx, http.MethodPut, ref, body, nil))
+}
+
+// UpdateStatus replaces an object's status, provided that the object has not changed since.
+func (c *Client) UpdateStatus(ctx context.Context, object *Object, status any) (*Object, error) {
+	body := struct {
+		metav1.PartialObjectMetadata
+		Status any `json:"status"`
+	}{metav1.PartialObjectMetadata{TypeMeta: object.TypeMeta, ObjectMeta: metav1.ObjectMeta{
+		Name: object.Name, Namespace: object.Namespace, UID: object.UID, ResourceVersion: object.ResourceVersion,
+	}}, status}
+	return c.written(c.write(ctx, http.MethodPut, object.Ref(), body, func(r *rest.Request) { r.SubResource("status") }))
+}
+
+// Patch patches an object. A server-side apply takes fields from other managers.
+func (c *Client) Patch(ctx context.Context, ref Ref, kind types.PatchType, body any) (*Object, error) {
+	if ref.Name == "" {
+		return nil, errNoName
+	}
+	return c.written(c.write(ctx, http.MethodPatch, ref, body, func(r *rest.Request) {
+		if r.SetHeader("Content-Type", string(kind)); kind == types.ApplyPatchType {
+			r.Param("force", "true")
+		}
+	}))
+}
+
+// MetadataPatch is a change to an object's metadata. A nil value removes its key.
+type MetadataPatch struct {
+	Labels          map[string]*string `json:"labels,omitempty"`
+	Annotations     map[string]*string `json:"annotations,omitempty"`
+	Finalizers      *[]string          `json:"finalizers,omitempty"`
+	ResourceVersion string             `json:"resourceVersion"`
+}
+
+// PatchMetadata changes an object's metadata, provided that the object has not changed since.
+func (c *Client) PatchMetadata(ctx context.Context, object *Object, patch MetadataPatch) (*Object, error) {
+	patch.ResourceVersion = object.ResourceVersion
+	patched, err := c.Patch(ctx, object.Ref(), types.MergePatchType, map[string]MetadataPatch{"metadata": patch})
+	if err == nil && patched.DeletionTimestamp != nil && patch.Finalizers != nil && len(*patch.Finalizers) == 0 {
+		c.learnGone(patched)
+	}
+	return patched, err
+}
+
+// Delete deletes an object, provided that it has not changed since, and leaves its dependents to
+// the garbage collector. gone is false if finalizers or a grace period keep it for now.
+func (c *Client) Delete(ctx context.Context, object *Object) (gone bool, err error) {
+	options := metav1.DeleteOptions{
+		Preconditions:     &metav1.Preconditions{UID: &object.UID, ResourceVersion: &object.ResourceVersion},
+		PropagationPolicy: new(metav1.DeletePropagationBackground),
+	}
+	reply, err := c.write(ctx, http.MethodDelete, object.Ref(), options, nil)
+	if err != nil && !apierrors.IsNotFound(err) {
+		return false, err
+	}
+	// The reply is a Status, or the object in its last state.
+	if err == nil && reply.DeletionTimestamp != nil {
+		c.learn(reply)
+		return false, nil
+	}
+	c.learnGone(object)
+	return true, nil
+}

@@ -1,0 +1,296 @@
+package clusters
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+)
+
+// MirrorOptions says what a Mirror holds and whom it tells.
+type MirrorOptions struct {
+	Kind schema.GroupVersionKind
+	// Labels selects the objects; nil selects all.
+	Labels       labels.Selector
+	MetadataOnly bool
+	// OwnerOf, if set, groups the objects for Owned.
+	OwnerOf func(*Object) types.NamespacedName
+	// OnChange hears of every change but our own writes. Either object is nil if there is none,
+	// and a deleted one is given in its last state. It must not block.
+	OnChange func(old, current *Object)
+}
+
+// Mirror is a cache of one kind that is never behind our own writes. An informer would show an
+// Application as it was before our last status write, and its finished steps as still to do.
+// A miss does not prove absence: the object may be new, or lack the labels.
+type Mirror struct {
+	options MirrorOptions
+	// tried is closed once the first list has succeeded or failed, and synced once one has succeeded.
+	tried, synced chan struct{}
+	markTried     func()
+	markSynced    func()
+
+	mu      sync.RWMutex
+	objects map[types.NamespacedName]*Object
+	byOwner map[types.NamespacedName]map[types.NamespacedName]struct{}
+	// deleted hides the objects that we have deleted, until the watch agrees.
+	deleted map[types.UID]struct{}
+	// seen is the resource version up to which the watch has told us everything.
+	seen string
+}
+
+// Mirror returns the client's mirror of a kind. The first call for the kind starts it, with these
+// options and until ctx ends.
+func (c *Client) Mirror(ctx context.Context, options MirrorOptions) *Mirror {
+	if m := c.mirrorOf(options.Kind); m != nil {
+		return m
+	}
+	if options.Labels == nil {
+		options.Labels = labels.Everything()
+	}
+	m := &Mirror{
+		options: options, tried: make(chan struct{}), synced: make(chan struct{}),
+		objects: map[types.NamespacedName]*Object{}, deleted: map[types.UID]struct{}{},
+		byOwner: map[types.NamespacedName]map[types.NamespacedName]struct{}{},
+	}
+	m.markTried, m.markSynced = sync.OnceFunc(func() { close(m.tried) }), sync.OnceFunc(func() { close(m.synced) })
+	if first, raced := c.mirrors.LoadOrStore(options.Kind, m); raced {
+		return first.(*Mirror)
+	}
+	query := Query{Kind: options.Kind, Labels: options.Labels.String(), MetadataOnly: options.MetadataOnly}
+	source := &cache.ListWatch{
+		ListWithContextFunc: func(ctx context.Context, page metav1.ListOptions) (runtime.Object, error) {
+			if page.ResourceVersion == "0" { // "any version" could be older than what our last process wrote
+				page.ResourceVersion = ""
+			}
+			list, err := c.listPage(ctx, query, page)
+			if err != nil {
+				m.markTried()
+				return nil, err
+			}
+			return list, nil
+		},
+		WatchFuncWithContext: func(ctx context.Context, from metav1.ListOptions) (watch.Interface, error) {
+			return c.watch(ctx, query, from)
+		},
+	}
+	reflector := cache.NewReflectorWithOptions(pagedOnly{source}, &Object{}, (*mirrorStore)(m), cache.ReflectorOptions{Name: options.Kind.String()})
+	go reflector.RunWithContext(ctx)
+	return m
+}
+
+// pagedOnly turns off streaming lists, which wait a second or more for their closing bookmark on
+// some servers.
+type pagedOnly struct{ *cache.ListWatch }
+
+func (pagedOnly) IsWatchListSemanticsUnSupported() bool { return true }
+
+func (c *Client) mirrorOf(kind schema.GroupVersionKind) *Mirror {
+	m, _ := c.mirrors.Load(kind)
+	mirror, _ := m.(*Mirror)
+	return mirror
+}
+
+// learn takes in an object that was read, and learnOwn one that we wrote.
+func (c *Client) learn(object *Object)    { c.mirrorOf(object.GroupVersionKind()).learn(object, true) }
+func (c *Client) learnOwn(object *Object) { c.mirrorOf(object.GroupVersionKind()).learn(object, false) }
+
+func (c *Client) learnGone(object *Object) {
+	m := c.mirrorOf(object.GroupVersionKind())
+	if m == nil {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if held := m.objects[nameOf(object)]; held != nil && held.UID == object.UID {
+		m.deleted[object.UID] = struct{}{}
+	}
+}
+
+func (m *Mirror) learn(object *Object, announce bool) {
+	if m == nil {
+		return
+	}
+	if m.options.MetadataOnly {
+		object = &Object{TypeMeta: object.TypeMeta, ObjectMeta: object.ObjectMeta}
+	}
+	m.mu.Lock()
+	old, changed := m.objects[nameOf(object)], false
+	// An object that has lost the labels is kept until the watch, which will report it deleted.
+	watched := old != nil && old.UID == object.UID || m.options.Labels.Matches(labels.Set(object.Labels))
+	if watched && newer(object.ResourceVersion, m.seen) {
+		changed = m.put(object)
+	}
+	m.mu.Unlock()
+	if changed && announce {
+		m.announce(old, object)
+	}
+}
+
+// Synced is closed once the mirror holds a full list.
+func (m *Mirror) Synced() <-chan struct{} { return m.synced }
+
+// Tried is closed once the first list has succeeded or failed.
+func (m *Mirror) Tried() <-chan struct{} { return m.tried }
+
+// Get returns an object, or nil.
+func (m *Mirror) Get(namespace, name string) *Object {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.visible(types.NamespacedName{Namespace: namespace, Name: name})
+}
+
+// Owned returns the objects for which OwnerOf gives owner, in no order.
+func (m *Mirror) Owned(owner types.NamespacedName) []*Object {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.collect(slices.Collect(maps.Keys(m.byOwner[owner])))
+}
+
+// All returns every object, in no order.
+func (m *Mirror) All() []*Object {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.collect(slices.Collect(maps.Keys(m.objects)))
+}
+
+func (m *Mirror) collect(names []types.NamespacedName) []*Object {
+	objects := make([]*Object, 0, len(names))
+	for _, name := range names {
+		if object := m.visible(name); object != nil {
+			objects = append(objects, object)
+		}
+	}
+	return objects
+}
+
+func (m *Mirror) visible(name types.NamespacedName) *Object {
+	object := m.objects[name]
+	if object != nil {
+		if _, deleted := m.deleted[object.UID]; deleted {
+			return nil
+		}
+	}
+	return object
+}
+
+func nameOf(object *Object) types.NamespacedName {
+	return types.NamespacedName{Namespace: object.Namespace, Name: object.Name}
+}
+
+// put stores an object, unless what is stored is as new.
+func (m *Mirror) put(object *Object) bool {
+	name := nameOf(object)
+	if old := m.objects[name]; old != nil {
+		if !newer(object.ResourceVersion, old.ResourceVersion) {
+			return false
+		}
+		m.unindex(old)
+		if old.UID != object.UID {
+			delete(m.deleted, old.UID)
+		}
+	}
+	m.objects[name] = object
+	if m.options.OwnerOf != nil {
+		owner := m.options.OwnerOf(object)
+		if m.byOwner[owner] == nil {
+			m.byOwner[owner] = map[types.NamespacedName]struct{}{}
+		}
+		m.byOwner[owner][name] = struct{}{}
+	}
+	return true
+}
+
+// remove drops an object that was gone at the given version, unless what is stored is newer.
+func (m *Mirror) remove(name types.NamespacedName, version string) bool {
+	old := m.objects[name]
+	if old == nil || newer(old.ResourceVersion, version) {
+		return false
+	}
+	m.unindex(old)
+	delete(m.objects, name)
+	delete(m.deleted, old.UID)
+	return true
+}
+
+func (m *Mirror) unindex(object *Object) {
+	if m.options.OwnerOf != nil {
+		owner := m.options.OwnerOf(object)
+		if delete(m.byOwner[owner], nameOf(object)); len(m.byOwner[owner]) == 0 {
+			delete(m.byOwner, owner)
+		}
+	}
+}
+
+func (m *Mirror) announce(old, current *Object) {
+	if m.options.OnChange != nil {
+		m.options.OnChange(old, current)
+	}
+}
+
+// mirrorStore is the side of a Mirror that the reflector writes to.
+type mirrorStore Mirror
+
+func (s *mirrorStore) Add(item any) error { return s.Update(item) }
+
+func (s *mirrorStore) Update(item any) error {
+	m, object := (*Mirror)(s), item.(*Object)
+	m.mu.Lock()
+	old := m.objects[nameOf(object)]
+	changed := m.put(object)
+	m.seen = object.ResourceVersion
+	m.mu.Unlock()
+	if changed {
+		m.announce(old, object)
+	}
+	return nil
+}
+
+func (s *mirrorStore) Delete(item any) error {
+	m, object := (*Mirror)(s), item.(*Object)
+	m.mu.Lock()
+	changed := m.remove(nameOf(object), object.ResourceVersion)
+	m.seen = object.ResourceVersion
+	m.mu.Unlock()
+	if changed {
+		m.announce(object, nil)
+	}
+	return nil
+}
+
+func (s *mirrorStore) Replace(items []any, version string) error {
+	m := (*Mirror)(s)
+	var changes [][2]*Object
+	m.mu.Lock()
+	missing := maps.Clone(m.objects)
+	for _, item := range items {
+		object := item.(*Object)
+		if old := missing[nameOf(object)]; m.put(object) {
+			changes = append(changes, [2]*Object{old, object})
+		}
+		delete(missing, nameOf(object))
+	}
+	for name, old := range missing {
+		if m.remove(name, version) {
+			changes = append(changes, [2]*Object{old, nil})
+		}
+	}
+	m.seen = version
+	m.mu.Unlock()
+	for _, change := range changes {
+		m.announce(change[0], change[1])
+	}
+	m.markSynced()
+	m.markTried()
+	return nil
+}
+
+func (*mirrorStore) Resync() error { return nil }

@@ -1,0 +1,138 @@
+package clusters
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	kjson "sigs.k8s.io/json"
+)
+
+// Ref identifies an object in a cluster.
+type Ref struct {
+	Kind            schema.GroupVersionKind
+	Namespace, Name string
+}
+
+// RefOf returns the identity of a manifest.
+func RefOf(manifest *unstructured.Unstructured) Ref {
+	return Ref{Kind: manifest.GroupVersionKind(), Namespace: manifest.GetNamespace(), Name: manifest.GetName()}
+}
+
+// Key is the same for every version of an object's kind.
+func (r Ref) Key() string {
+	return r.Kind.Group + "/" + r.Kind.Kind + "/" + r.Namespace + "/" + r.Name
+}
+
+func (r Ref) String() string {
+	if r.Namespace == "" {
+		return r.Kind.Kind + " " + r.Name
+	}
+	return r.Kind.Kind + " " + r.Namespace + "/" + r.Name
+}
+
+// Object is an object as the API server sent it, less its managed fields. Only its metadata is
+// decoded: most objects that pass through a watch are never looked into, and text takes a
+// fraction of the memory. It is immutable.
+type Object struct {
+	metav1.TypeMeta
+	metav1.ObjectMeta
+	// Writers lists the field managers, without their fields.
+	Writers []Writer
+	// content is the other top-level fields but status, each as `,"name":value`.
+	content []byte
+	status  json.RawMessage
+}
+
+// Writer is an entry of an object's managed fields.
+type Writer struct {
+	Manager     string `json:"manager"`
+	Operation   string `json:"operation"`
+	Subresource string `json:"subresource"`
+	// Time is in RFC 3339, in UTC, and so sorts as text.
+	Time string `json:"time"`
+}
+
+// fields are an object's top-level fields.
+type fields map[string]json.RawMessage
+
+func parseObject(data []byte, kind schema.GroupVersionKind) (*Object, error) {
+	var top fields
+	if err := json.Unmarshal(data, &top); err != nil {
+		return nil, err
+	}
+	return top.object(kind)
+}
+
+// object takes the kind from the caller, since the items of a list may leave it out.
+func (top fields) object(kind schema.GroupVersionKind) (*Object, error) {
+	var metadata struct {
+		metav1.ObjectMeta
+		Writers []Writer `json:"managedFields"`
+	}
+	if err := json.Unmarshal(top["metadata"], &metadata); err != nil {
+		return nil, fmt.Errorf("metadata of a %s: %w", kind.Kind, err)
+	}
+	object := &Object{ObjectMeta: metadata.ObjectMeta, Writers: metadata.Writers, status: top["status"]}
+	object.SetGroupVersionKind(kind)
+	for _, name := range slices.Sorted(maps.Keys(top)) {
+		if name != "apiVersion" && name != "kind" && name != "metadata" && name != "status" {
+			quoted, _ := json.Marshal(name) // a string always encodes
+			object.content = slices.Concat(object.content, []byte(","), quoted, []byte(":"), top[name])
+		}
+	}
+	return object, nil
+}
+
+// Ref returns the object's identity.
+func (o *Object) Ref() Ref {
+	return Ref{Kind: o.GroupVersionKind(), Namespace: o.Namespace, Name: o.Name}
+}
+
+// Content is everything but the kind, the metadata and the status, for comparison.
+func (o *Object) Content() []byte { return o.content }
+
+// Decode fills a typed object, or a map in the form of unstructured.Unstructured.
+func (o *Object) Decode(into any) error {
+	head, err := json.Marshal(metav1.PartialObjectMetadata{TypeMeta: o.TypeMeta, ObjectMeta: o.ObjectMeta})
+	if err != nil {
+		return err
+	}
+	text := append(head[:len(head)-1], o.content...)
+	if o.status != nil {
+		text = append(append(text, `,"status":`...), o.status...)
+	}
+	if err := kjson.UnmarshalCaseSensitivePreserveInts(append(text, '}'), into); err != nil {
+		return fmt.Errorf("decode %s: %w", o.Ref(), err)
+	}
+	return nil
+}
+
+// DecodeStatus fills into from the status alone, if there is one.
+func (o *Object) DecodeStatus(into any) error {
+	if o.status == nil {
+		return nil
+	}
+	return kjson.UnmarshalCaseSensitivePreserveInts(o.status, into)
+}
+
+// Unstructured returns a decoded copy.
+func (o *Object) Unstructured() (*unstructured.Unstructured, error) {
+	decoded := &unstructured.Unstructured{}
+	return decoded, o.Decode(&decoded.Object)
+}
+
+// DeepCopyObject implements runtime.Object. An Object is never changed, so its parts are shared.
+func (o *Object) DeepCopyObject() runtime.Object { return new(*o) }
+
+// newer reports whether resource version a is later than b. Those of one kind are increasing
+// integers, which Kubernetes guarantees from 1.35 and has always done with etcd.
+func newer(a, b string) bool {
+	return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) > 0
+}

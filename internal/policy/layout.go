@@ -1,0 +1,142 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lateen-dev/lateen/api/oam"
+	"github.com/lateen-dev/lateen/api/v1beta1"
+)
+
+// Placement is somewhere that components go.
+type Placement struct {
+	Cluster string
+	// Namespace is empty for the Application's own.
+	Namespace string
+}
+
+// Instance is a component in one place.
+type Instance struct {
+	v1beta1.Component
+	Placement
+	ReplicaKey string
+}
+
+type topology struct {
+	Clusters             []string          `json:"clusters"`
+	ClusterLabelSelector map[string]string `json:"clusterLabelSelector"`
+	AllowEmpty           bool              `json:"allowEmpty"`
+	Namespace            string            `json:"namespace"`
+}
+
+type replication struct {
+	Keys     []string `json:"keys"`
+	Selector []string `json:"selector"`
+}
+
+// CheckCluster refuses any cluster but the local one.
+func CheckCluster(name string) error {
+	if name == "" || name == oam.LocalCluster {
+		return nil
+	}
+	return fmt.Errorf("cluster %q is not known: only the cluster %q is supported so far", name, oam.LocalCluster)
+}
+
+// Placements returns the union of the topology policies among policies, or else the local cluster.
+func Placements(policies []v1beta1.AppPolicy) ([]Placement, error) {
+	var placements []Placement
+	found := false
+	for _, policy := range policies {
+		if policy.Type != TypeTopology {
+			continue
+		}
+		found = true
+		where, _, err := decode[topology](policy)
+		if err != nil {
+			return nil, err
+		}
+		for _, cluster := range where.Clusters {
+			if err := CheckCluster(cluster); err != nil {
+				return nil, fmt.Errorf("policy %q: clusters: %w", policy.Name, err)
+			}
+		}
+		if len(where.Clusters) == 0 && len(where.ClusterLabelSelector) > 0 { // the local cluster has no labels
+			if !where.AllowEmpty {
+				return nil, fmt.Errorf("policy %q: clusterLabelSelector: no cluster matches", policy.Name)
+			}
+			continue
+		}
+		if placement := (Placement{oam.LocalCluster, where.Namespace}); !slices.Contains(placements, placement) {
+			placements = append(placements, placement)
+		}
+	}
+	if !found {
+		placements = []Placement{{Cluster: oam.LocalCluster}}
+	}
+	return placements, nil
+}
+
+// Layout applies the overrides in order, then replication, and puts every component in every
+// placement.
+func Layout(components []v1beta1.Component, policies []v1beta1.AppPolicy) (instances []Instance, warnings []string, err error) {
+	placements, err := Placements(policies)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, policy := range policies {
+		if policy.Type == TypeOverride {
+			var more []string
+			if components, more, err = applyOverride(components, policy); err != nil {
+				return nil, nil, err
+			}
+			warnings = append(warnings, more...)
+		}
+	}
+	keys, err := replicaKeys(components, policies)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, placement := range placements {
+		for _, component := range components {
+			for _, key := range keys[component.Name] {
+				instances = append(instances, Instance{Component: component, Placement: placement, ReplicaKey: key})
+			}
+		}
+	}
+	return instances, warnings, nil
+}
+
+func replicaKeys(components []v1beta1.Component, policies []v1beta1.AppPolicy) (map[string][]string, error) {
+	keys := map[string][]string{}
+	for _, component := range components {
+		keys[component.Name] = []string{""}
+	}
+	for _, policy := range policies {
+		if policy.Type != TypeReplication {
+			continue
+		}
+		replicas, _, err := decode[replication](policy)
+		if err != nil {
+			return nil, err
+		}
+		if len(replicas.Keys) == 0 {
+			return nil, fmt.Errorf("policy %q: keys: required", policy.Name)
+		}
+		selected := selectComponents(components, replicas.Selector)
+		if len(selected) == 0 {
+			return nil, fmt.Errorf("policy %q: selector: no component is selected", policy.Name)
+		}
+		for _, component := range selected {
+			keys[component.Name] = replicas.Keys
+		}
+	}
+	return keys, nil
+}
+
+// selectComponents keeps the named components: all for a nil selector, and none for an empty one.
+func selectComponents(components []v1beta1.Component, selector []string) []v1beta1.Component {
+	if selector == nil {
+		return components
+	}
+	return slices.DeleteFunc(slices.Clone(components), func(c v1beta1.Component) bool { return !slices.Contains(selector, c.Name) })
+}
