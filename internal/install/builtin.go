@@ -1,0 +1,27 @@
+package install
+
+import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/lateen-dev/lateen/definitions"
+)
+
+func builtinsByKind() (map[string][]*unstructured.Unstructured, error) {
+	all, err := definitions.Builtin()
+	if err != nil {
+		return nil, err
+	}
+	byKind := map[string][]*unstructured.Unstructured{}
+	for _, definition := range all {
+		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(definition.Object)
+		if err != nil {
+			return nil, fmt.Errorf("built-in %s: %w", definition.Name, err)
+		}
+		object := &unstructured.Unstructured{Object: fields}
+		byKind[object.GetKind()] = append(byKind[object.GetKind()], object)
+	}
+	return byKind, nil
+}
