@@ -40,8 +40,11 @@ func (e *ParameterError) Is(target error) bool { return e.Missing && target == E
 // a result that they need has turned out to be incomplete.
 func (t *Template) CheckParameter(filled cue.Value, parameter map[string]any) error {
 	value := filled.LookupPath(cue.MakePath(cue.Str(parameterField)))
-	if cause := cuevalue.Cause(value.Validate()); cause != nil {
-		return t.wrong(cause, parameter)
+	if err := value.Validate(); err != nil {
+		if stray := t.stray(err); stray != nil {
+			return stray
+		}
+		return t.wrong(cuevalue.Cause(err), parameter)
 	}
 	var mayBeRead error
 	for _, cause := range cueerrors.Errors(value.Validate(cue.Concrete(true))) {
@@ -66,6 +69,19 @@ func (t *Template) missing(path []string) error {
 	return &ParameterError{Path: cuevalue.JoinPath(path), Cause: cause, Missing: true}
 }
 
+// stray reports a property that a closed schema refuses and that none of its alternatives has.
+func (t *Template) stray(err error) error {
+	for _, cause := range cueerrors.Errors(err) {
+		if path := belowParameter(cause); len(path) > 0 && cuevalue.IsNotAllowed(cause) {
+			name, known := unquoted(path[len(path)-1]), t.schemaAt(path[:len(path)-1]).names()
+			if len(known) > 0 && !slices.Contains(known, name) {
+				return &ParameterError{Path: cuevalue.JoinPath(path), Cause: "not allowed here" + suggestion(name, known)}
+			}
+		}
+	}
+	return nil
+}
+
 func (t *Template) wrong(cause cueerrors.Error, parameter map[string]any) error {
 	path := belowParameter(cause)
 	if path == nil {
@@ -81,10 +97,8 @@ func (t *Template) wrong(cause cueerrors.Error, parameter map[string]any) error 
 		}
 	}
 	err := &ParameterError{Path: cuevalue.JoinPath(path), Cause: message}
-	switch expected := t.schemaAt(path).describe(); {
-	case ok && strings.Contains(err.Cause, "field not allowed"):
-		err.Cause = "not allowed here" + suggestion(unquoted(path[len(path)-1]), t.schemaAt(path[:len(path)-1]).names())
-	case ok && expected != "" && !strings.Contains(expected, shown(given)) && isMismatch(err.Cause):
+	expected := t.schemaAt(path).describe()
+	if ok && expected != "" && !slices.Contains(strings.Split(expected, " or "), shown(given)) && isMismatch(message) {
 		err.Cause = fmt.Sprintf("expected %s, got %s", expected, shown(given))
 	}
 	return err

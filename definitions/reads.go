@@ -27,10 +27,18 @@ func readsOf(file *ast.File, root string) *reads {
 			}
 			ast.Walk(n.Value, visit, nil)
 			return false
+		case *ast.BinaryExpr:
+			// Asking whether something exists reads nothing below it.
+			if _, isBottom := n.Y.(*ast.BottomLit); isBottom && (n.Op == token.EQL || n.Op == token.NEQ) {
+				if base, path := selection(n.X); isNamed(base, root) {
+					found.add(path)
+					return false
+				}
+			}
 		case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr:
 			base, path := selection(n.(ast.Expr))
-			if ident, ok := base.(*ast.Ident); ok && ident.Name == root {
-				found.add(path)
+			if isNamed(base, root) {
+				found.add(path).whole = true
 			} else if len(path) > 0 {
 				ast.Walk(base, visit, nil)
 			}
@@ -40,6 +48,11 @@ func readsOf(file *ast.File, root string) *reads {
 	}
 	ast.Walk(file, visit, nil)
 	return found
+}
+
+func isNamed(expr ast.Expr, name string) bool {
+	ident, ok := expr.(*ast.Ident)
+	return ok && ident.Name == name
 }
 
 // isMoreThanTypes reports whether a declaration of the root could read it without naming it: by
@@ -79,7 +92,7 @@ func selection(expr ast.Expr) (base ast.Expr, path []string) {
 	return expr, nil
 }
 
-func (r *reads) add(path []string) {
+func (r *reads) add(path []string) *reads {
 	for _, name := range path {
 		if r.fields == nil {
 			r.fields = map[string]*reads{}
@@ -89,7 +102,7 @@ func (r *reads) add(path []string) {
 		}
 		r = r.fields[name]
 	}
-	r.whole = true
+	return r
 }
 
 // has reports whether the value at path, or anything below it, may be read.
@@ -102,7 +115,7 @@ func (r *reads) has(path ...string) bool {
 			return false
 		}
 	}
-	return r.whole || len(r.fields) > 0
+	return len(path) > 0 || r.whole || len(r.fields) > 0
 }
 
 // prune returns the part of tree that may be read. It shares structure with tree.

@@ -60,6 +60,9 @@ func tellsMore(candidate, best cueerrors.Error) bool {
 		return isSummary(best)
 	case cue.IsIncomplete(candidate) != cue.IsIncomplete(best):
 		return cue.IsIncomplete(best)
+	case IsNotAllowed(candidate) != IsNotAllowed(best):
+		// A closed branch that was never meant refuses every field.
+		return IsNotAllowed(best)
 	}
 	path, bestPath := JoinPath(candidate.Path()), JoinPath(best.Path())
 	if path == bestPath {
@@ -72,6 +75,12 @@ func tellsMore(candidate, best cueerrors.Error) bool {
 func isSummary(err cueerrors.Error) bool {
 	format, _ := err.Msg()
 	return strings.Contains(format, "empty disjunction")
+}
+
+// IsNotAllowed reports whether err is about a field that a closed struct does not have.
+func IsNotAllowed(err cueerrors.Error) bool {
+	format, _ := err.Msg()
+	return strings.Contains(format, "field not allowed")
 }
 
 func namesType(err cueerrors.Error) bool {

@@ -19,7 +19,7 @@ import (
 )
 
 // Fill unifies v with tree at path. Unlike [cue.Value.FillPath], it takes nil for null and not
-// for "anything".
+// for "anything". The tree may have a [cue.Value] for a leaf.
 func Fill(v cue.Value, path cue.Path, tree any) cue.Value {
 	return v.FillPath(path, forReflection(tree))
 }
@@ -28,7 +28,7 @@ func Fill(v cue.Value, path cue.Path, tree any) cue.Value {
 // takes strings as they are, where a literal has to be quoted and unquoted.
 func forReflection(tree any) any {
 	switch x := tree.(type) {
-	case bool, string, int, int64:
+	case bool, string, int, int64, cue.Value:
 		return tree
 	case []any:
 		items := make([]any, len(x))

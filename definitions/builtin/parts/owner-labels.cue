@@ -1,0 +1,2 @@
+"app.oam.dev/name":      context.appName
+"app.oam.dev/component": context.name

@@ -1,0 +1,3 @@
+#Probe: {
+	@include(probe-fields)
+}

@@ -1,0 +1,2 @@
+if parameter.livenessProbe != _|_ {livenessProbe: parameter.livenessProbe}
+if parameter.readinessProbe != _|_ {readinessProbe: parameter.readinessProbe}

@@ -1,0 +1,1 @@
+message: "Ready:\(*context.output.status.readyReplicas | 0)/\(context.output.spec.replicas)"

@@ -1,0 +1,6 @@
+healthPolicy: {
+	@include(replicas-health)
+}
+customStatus: {
+	@include(replicas-message)
+}

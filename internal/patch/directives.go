@@ -1,0 +1,56 @@
+package patch
+
+import (
+	"strings"
+
+	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/ast"
+)
+
+// Values of +patchStrategy. Any other is ignored.
+const (
+	retainKeys     = "retainKeys"
+	replace        = "replace"
+	jsonMergePatch = "jsonMergePatch"
+	jsonPatch      = "jsonPatch"
+)
+
+// directives are what the comments on a field of a patch ask for.
+type directives struct {
+	key      string
+	strategy string
+}
+
+func directivesOf(field cue.Value) directives {
+	return parseDirectives(field.Doc())
+}
+
+// rootStrategy also sees the comment on `patch: operations: [...]`, which CUE gives to the
+// innermost field of the shorthand.
+func rootStrategy(patch cue.Value) string {
+	if strategy := directivesOf(patch).strategy; strategy != "" {
+		return strategy
+	}
+	if field, ok := patch.Source().(*ast.Field); ok {
+		return parseDirectives(ast.Comments(field)).strategy
+	}
+	return ""
+}
+
+func parseDirectives(groups []*ast.CommentGroup) (found directives) {
+	for _, group := range groups {
+		for _, comment := range group.List {
+			name, value, _ := strings.Cut(strings.TrimPrefix(comment.Text, "//"), "=")
+			if value = strings.TrimSpace(value); value == "" || strings.ContainsAny(value, " \t") {
+				continue
+			}
+			switch strings.TrimSpace(name) {
+			case "+patchKey":
+				found.key = value
+			case "+patchStrategy":
+				found.strategy = value
+			}
+		}
+	}
+	return found
+}

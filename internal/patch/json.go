@@ -1,0 +1,75 @@
+package patch
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"cuelang.org/go/cue"
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	kjson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/lateen-dev/lateen/internal/cuevalue"
+)
+
+// transform makes the document and patch concrete, and combines them with apply.
+func (d *Document) transform(patch cue.Value, apply func(base, patch any) (any, error)) error {
+	if !patch.Exists() {
+		return errors.New("a jsonPatch needs a list named operations")
+	}
+	base, err := d.Tree()
+	if err != nil {
+		return err
+	}
+	change, err := cuevalue.Tree(patch)
+	if err != nil {
+		return err
+	}
+	result, err := apply(base, change)
+	d.root = fromTree(result)
+	return err
+}
+
+func mergeJSON(base, patch any) (any, error) { return mergeTrees(base, patch), nil }
+
+// mergeTrees is RFC 7386. It changes base.
+func mergeTrees(base, patch any) any {
+	changes, ok := patch.(map[string]any)
+	if !ok {
+		return patch
+	}
+	object, ok := base.(map[string]any)
+	if !ok {
+		object = map[string]any{}
+	}
+	for key, change := range changes {
+		if change == nil {
+			delete(object, key)
+		} else {
+			object[key] = mergeTrees(object[key], change)
+		}
+	}
+	return object
+}
+
+// applyOperations is RFC 6902, by the library that kubectl uses.
+func applyOperations(base, operations any) (any, error) {
+	data, err := json.Marshal(base)
+	if err != nil {
+		return nil, err
+	}
+	text, err := json.Marshal(operations)
+	if err != nil {
+		return nil, err
+	}
+	decoded, err := jsonpatch.DecodePatch(text)
+	if err != nil {
+		return nil, fmt.Errorf("operations: expected a list of objects: %w", err)
+	}
+	if data, err = decoded.Apply(data); err != nil {
+		return nil, fmt.Errorf("operations: %w", err)
+	}
+	var result any
+	err = kjson.Unmarshal(data, &result)
+	return result, err
+}
