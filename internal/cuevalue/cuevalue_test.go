@@ -44,6 +44,15 @@ func TestFillTakesOtherGoValuesAsJSON(t *testing.T) {
 	}
 }
 
+func TestFillKeepsCUELeavesOpen(t *testing.T) {
+	ctx := cuecontext.New()
+	tree := map[string]any{"values": ctx.CompileString("*1 | int"), "b": []any{ctx.CompileString("*2 | int")}}
+	got, err := cuevalue.Tree(cuevalue.Fill(ctx.CompileString("values: 5"), cue.Path{}, tree))
+	if want := map[string]any{"values": int64(5), "b": []any{int64(2)}}; err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %#v, %v", got, err)
+	}
+}
+
 func TestTree(t *testing.T) {
 	for source, want := range map[string]any{
 		`{a: *1 | int, b?: int, _c: 1, #d: 2}`: map[string]any{"a": int64(1)},
@@ -98,7 +107,7 @@ func sampleObject(keys, size int) map[string]any {
 	return data
 }
 
-// BenchmarkFill compares Fill with filling in a literal.
+// BenchmarkFill compares Fill with CUE's own conversion by reflection.
 func BenchmarkFill(b *testing.B) {
 	base, path := cuecontext.New().CompileString("x: _"), cue.ParsePath("x")
 	for name, tree := range map[string]any{"small": sampleObject(10, 10), "wide": sampleObject(1000, 10), "500KiB": sampleObject(1, 500<<10)} {
@@ -107,9 +116,9 @@ func BenchmarkFill(b *testing.B) {
 				cuevalue.Fill(base, path, tree)
 			}
 		})
-		b.Run(name+"/literal", func(b *testing.B) {
+		b.Run(name+"/reflection", func(b *testing.B) {
 			for b.Loop() {
-				base.FillPath(path, cuevalue.Expr(tree))
+				base.FillPath(path, tree)
 			}
 		})
 	}

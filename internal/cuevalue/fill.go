@@ -14,42 +14,40 @@ import (
 
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/ast"
+	"cuelang.org/go/cue/cuecontext"
 	"cuelang.org/go/cue/token"
 	kjson "k8s.io/apimachinery/pkg/util/json"
 )
 
-// Fill unifies v with tree at path. Unlike [cue.Value.FillPath], it takes nil for null and not
-// for "anything". The tree may have a [cue.Value] for a leaf.
+// Fill unifies v with tree at path. The tree may have a [cue.Value] for a leaf.
+//
+// It goes through a literal and not through CUE's conversion of Go values, which takes nil for
+// "anything" and makes structs that lose their fields when a disjunction meets them.
 func Fill(v cue.Value, path cue.Path, tree any) cue.Value {
-	return v.FillPath(path, forReflection(tree))
+	var b builder
+	expr := b.expr(tree)
+	if len(b.values) == 0 {
+		return v.FillPath(path, expr)
+	}
+	ctx := cuecontext.New()
+	scope := ctx.BuildExpr(ast.NewStruct()).FillPath(cue.MakePath(cue.Str(valuesName)), ctx.NewList(b.values...))
+	return v.FillPath(path, ctx.BuildExpr(expr, cue.Scope(scope)))
 }
 
-// forReflection returns what makes CUE's conversion of Go values agree with [Expr]. That conversion
-// takes strings as they are, where a literal has to be quoted and unquoted.
-func forReflection(tree any) any {
-	switch x := tree.(type) {
-	case bool, string, int, int64, cue.Value:
-		return tree
-	case []any:
-		items := make([]any, len(x))
-		for i, item := range x {
-			items[i] = forReflection(item)
-		}
-		return items
-	case map[string]any:
-		fields := make(map[string]any, len(x))
-		for key, value := range x {
-			fields[key] = forReflection(value)
-		}
-		return fields
-	default:
-		return Expr(tree)
-	}
+// valuesName is how a literal refers to the list of a tree's CUE leaves.
+const valuesName = "values"
+
+type builder struct {
+	values []cue.Value
 }
 
 // Expr returns tree as a CUE literal, with the keys of maps in order. An [ast.Expr] in the tree
 // is kept, and any other Go value is converted as encoding/json would.
 func Expr(tree any) ast.Expr {
+	return new(builder).expr(tree)
+}
+
+func (b *builder) expr(tree any) ast.Expr {
 	switch x := tree.(type) {
 	case nil:
 		return ast.NewNull()
@@ -66,21 +64,24 @@ func Expr(tree any) ast.Expr {
 	case []any:
 		list := &ast.ListLit{Elts: make([]ast.Expr, len(x))}
 		for i, item := range x {
-			list.Elts[i] = Expr(item)
+			list.Elts[i] = b.expr(item)
 		}
 		return list
 	case map[string]any:
-		return structOf(x)
+		return structOf(b, x)
 	case map[string]string:
-		return structOf(x)
+		return structOf(b, x)
 	case ast.Expr:
 		return x
+	case cue.Value:
+		b.values = append(b.values, x)
+		return &ast.IndexExpr{X: ast.NewIdent(valuesName), Index: b.expr(len(b.values) - 1)}
 	default:
 		converted, err := From(x)
 		if err != nil {
 			return ast.NewCall(ast.NewIdent("error"), ast.NewString(err.Error()))
 		}
-		return Expr(converted)
+		return b.expr(converted)
 	}
 }
 
@@ -95,11 +96,11 @@ func From(value any) (any, error) {
 	return tree, err
 }
 
-func structOf[V any](fields map[string]V) ast.Expr {
+func structOf[V any](b *builder, fields map[string]V) ast.Expr {
 	lit := &ast.StructLit{Elts: make([]ast.Decl, 0, len(fields))}
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		// Always quoted, so that keys such as "_x" and "#x" stay ordinary fields.
-		lit.Elts = append(lit.Elts, &ast.Field{Label: ast.NewString(key), Value: Expr(fields[key])})
+		lit.Elts = append(lit.Elts, &ast.Field{Label: ast.NewString(key), Value: b.expr(fields[key])})
 	}
 	return lit
 }
