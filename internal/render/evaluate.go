@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"cuelang.org/go/cue"
@@ -49,7 +51,7 @@ func (j *job) evaluate(ctx context.Context, def *definitions.Definition, propert
 		return nil, err
 	}
 	if template.UsesPackages() {
-		if e.value, err = j.call(ctx, e.value); err == nil {
+		if e.value, err = j.call(ctx, template, e.value); err == nil {
 			err = e.check()
 		}
 	}
@@ -61,14 +63,27 @@ func (j *job) evaluate(ctx context.Context, def *definitions.Definition, propert
 	if err != nil {
 		return nil, e.explain(err)
 	}
+	j.warn(subject, e.ignored()...)
 	return e, nil
 }
 
-func (r *Renderer) call(ctx context.Context, value cue.Value) (cue.Value, error) {
+// ignored words the template's `$ignored`, which maps properties that had no effect to the reason.
+func (e *evaluation) ignored() (warnings []string) {
+	var reasons map[string]string
+	if ignored := e.lookup("$ignored"); !ignored.Exists() || ignored.Decode(&reasons) != nil {
+		return nil
+	}
+	for _, property := range slices.Sorted(maps.Keys(reasons)) {
+		warnings = append(warnings, fmt.Sprintf("property %s is ignored: %s", property, reasons[property]))
+	}
+	return warnings
+}
+
+func (r *Renderer) call(ctx context.Context, template *definitions.Template, value cue.Value) (cue.Value, error) {
 	if r.resolve == nil {
 		return value, errors.New("the template makes calls, which cannot be run here")
 	}
-	resolved, err := r.resolve(ctx, value)
+	resolved, err := r.resolve(ctx, value, template.File)
 	if err != nil {
 		return value, err
 	}

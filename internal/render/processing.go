@@ -56,7 +56,7 @@ func (r *Renderer) fetch(ctx context.Context, request cue.Value) (map[string]any
 	if err := value.Validate(); err != nil {
 		return nil, cuevalue.Explain(err)
 	}
-	if value, err = r.call(ctx, value); err != nil {
+	if value, err = r.call(ctx, template, value); err != nil {
 		return nil, err
 	}
 	body, err := field(value, "body").String()

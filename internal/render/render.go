@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/ast"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/lateen-dev/lateen/api/v1beta1"
@@ -20,12 +21,16 @@ var ErrMissingParameter = definitions.ErrMissingParameter
 // Renderer renders with any definition, built in or not. It is safe for concurrent use.
 type Renderer struct {
 	compiler *definitions.Compiler
-	resolve  func(context.Context, cue.Value) (cue.Value, error)
+	resolve  Resolver
 }
+
+// Resolver makes the calls in value, which is file with its input filled in, and returns value with
+// their results.
+type Resolver func(ctx context.Context, value cue.Value, file *ast.File) (cue.Value, error)
 
 // New returns a Renderer. resolve runs the calls in a template that imports more than the standard
 // library. If it is nil, such a template is an error.
-func New(compiler *definitions.Compiler, resolve func(context.Context, cue.Value) (cue.Value, error)) *Renderer {
+func New(compiler *definitions.Compiler, resolve Resolver) *Renderer {
 	return &Renderer{compiler: compiler, resolve: resolve}
 }
 

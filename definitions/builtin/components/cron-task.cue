@@ -28,7 +28,7 @@ template: {
 		// +usage=Entries for the pods' /etc/hosts
 		hostAliases?: [...{ip: string, hostnames: [...string]}]
 	}
-	@include(probe)
+	@include(pod-support)
 
 	output: {
 		apiVersion: [if context.clusterVersion.minor < 25 {"batch/v1beta1"}, "batch/v1"][0]

@@ -35,7 +35,7 @@ template: {
 			externalName: string
 		}
 	}
-	@include(probe)
+	@include(pod-support)
 
 	// A name says its protocol only where the number alone would be taken twice.
 	_ports: [if parameter.ports != _|_ for p in parameter.ports {

@@ -13,7 +13,7 @@ template: {
 	parameter: {
 		@include(service-parameters)
 	}
-	@include(probe)
+	@include(pod-support)
 
 	output: {
 		apiVersion: "apps/v1"

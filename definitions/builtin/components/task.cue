@@ -21,7 +21,7 @@ template: {
 	parameter: {
 		@include(job-parameters)
 	}
-	@include(probe)
+	@include(pod-support)
 
 	output: {
 		apiVersion: "batch/v1"

@@ -15,7 +15,9 @@ template: {
 		// +usage=Limits above the requests in cpu and memory; each needs its request
 		limit?: {cpu?: string, memory?: string}
 	}
-	@include(probe)
+	@include(pod-support)
+	if parameter.limit.cpu != _|_ if parameter.cpu == _|_ {$ignored: "limit.cpu": "cpu is not given"}
+	if parameter.limit.memory != _|_ if parameter.memory == _|_ {$ignored: "limit.memory": "memory is not given"}
 
 	output: {
 		apiVersion: "apps/v1"

@@ -14,7 +14,7 @@ template: {
 	parameter: {
 		@include(pod-parameters)
 	}
-	@include(probe)
+	@include(pod-support)
 
 	output: {
 		apiVersion: "apps/v1"

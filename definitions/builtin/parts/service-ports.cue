@@ -33,3 +33,6 @@ _exposed: [for i, p in _ports if p.given.expose {
 	}
 	if p.given.nodePort != _|_ if parameter.exposeType == "NodePort" {nodePort: p.given.nodePort}
 }]
+for i, p in _ports if p.given.nodePort != _|_ if !p.given.expose || parameter.exposeType != "NodePort" {
+	$ignored: "ports[\(i)].nodePort": "the port is not exposed with exposeType NodePort"
+}

@@ -1,0 +1,2 @@
+// +usage=The container to change; by default the one named after the component
+containerName: *"" | string

@@ -1,0 +1,3 @@
+name: parameter.name
+@include(process)
+if parameter.args != _|_ {args: parameter.args}

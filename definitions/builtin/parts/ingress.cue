@@ -1,0 +1,13 @@
+// An Ingress that leads the paths in parameter.http to the Service named _service.
+let current = context.clusterVersion.minor >= 19
+apiVersion: [if current {"networking.k8s.io/v1"}, "networking.k8s.io/v1beta1"][0]
+kind: "Ingress"
+spec: rules: [{
+	if parameter.domain != _|_ {host: parameter.domain}
+	http: paths: [for route, target in parameter.http {
+		path:     route
+		pathType: parameter.pathType
+		if current {backend: service: {name: _service, port: number: target}}
+		if !current {backend: {serviceName: _service, servicePort: target}}
+	}]
+}]

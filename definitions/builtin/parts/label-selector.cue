@@ -1,0 +1,8 @@
+#LabelSelector: {
+	matchLabels?: [string]: string
+	matchExpressions?: [...{
+		key:      string
+		operator: *"In" | "NotIn" | "Exists" | "DoesNotExist"
+		values?: [...string]
+	}]
+}

@@ -1,0 +1,2 @@
+@include(probe)
+if parameter.volumes != _|_ if parameter.volumeMounts != _|_ {$ignored: volumes: "volumeMounts is given"}

@@ -1,0 +1,2 @@
+podDisruptive: true
+appliesToWorkloads: ["deployments.apps", "statefulsets.apps", "daemonsets.apps", "jobs.batch", "cronjobs.batch"]

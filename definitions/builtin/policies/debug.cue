@@ -1,0 +1,8 @@
+debug: {
+	type:        "policy"
+	description: "Keeps the evaluated form of each workflow step for inspection."
+}
+
+template: {
+	parameter: {}
+}

@@ -1,0 +1,76 @@
+package render_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/lateen-dev/lateen/internal/render"
+)
+
+const webservice = `
+type: webservice
+properties:
+  image: acme/api:1
+  cpu: 250m
+  env: [{name: MODE, value: live}]
+  ports: [{port: 80, expose: true}]
+`
+
+func benchmarkComponent(b *testing.B, entry string) {
+	b.Helper()
+	app, _ := newApp(b)
+	request := render.Request{Component: component(b, entry)}
+	mustRender(b, app, request)
+	b.ReportAllocs()
+	for b.Loop() {
+		mustRender(b, app, request)
+	}
+}
+
+func BenchmarkWebservice(b *testing.B) {
+	benchmarkComponent(b, webservice+"traits: [{type: scaler, properties: {replicas: 2}}, {type: labels, properties: {team: a}}]")
+}
+
+func BenchmarkWorker(b *testing.B) {
+	benchmarkComponent(b, "{type: worker, properties: {image: acme/api:1}}")
+}
+
+func BenchmarkTraits(b *testing.B) {
+	for _, count := range []int{10, 100} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			entry := webservice + "traits:\n"
+			for i := range count {
+				entry += fmt.Sprintf("- {type: sidecar, properties: {name: side%d, image: acme/side:1}}\n", i)
+			}
+			benchmarkComponent(b, entry)
+		})
+	}
+}
+
+func BenchmarkConfigMap(b *testing.B) {
+	for _, shape := range []struct{ keys, size int }{{1, 50 << 10}, {1, 500 << 10}, {500, 100}, {5000, 100}} {
+		b.Run(fmt.Sprintf("%dx%d", shape.keys, shape.size), func(b *testing.B) {
+			var entry strings.Builder
+			entry.WriteString("{type: k8s-objects, traits: [{type: labels, properties: {a: b}}], properties: {objects: [{apiVersion: v1, kind: ConfigMap, data: {")
+			for i := range shape.keys {
+				fmt.Fprintf(&entry, "key%d: %s,\n", i, strings.Repeat("x", shape.size))
+			}
+			benchmarkComponent(b, entry.String()+"}}]}}")
+		})
+	}
+}
+
+func BenchmarkHealth(b *testing.B) {
+	app, _ := newApp(b)
+	entry := component(b, webservice+"traits: [{type: scaler}]")
+	objects := mustRender(b, app, render.Request{Component: entry}).Objects
+	objects[0].SetGeneration(1)
+	objects[0].Object["status"] = decode[any](b, "{observedGeneration: 1, replicas: 1, readyReplicas: 1, updatedReplicas: 1}")
+	b.ReportAllocs()
+	for b.Loop() {
+		if status := renderer.Health(app, entry, objects, false); !status.Healthy {
+			b.Fatal(status.Message)
+		}
+	}
+}
