@@ -97,9 +97,12 @@ func (c *Compiler) CompileDefinition(def *Definition) (*Template, error) {
 
 // compile adds to needs every path that source imports, directly or not.
 func compile(source string, packages *packageSet, needs map[string]bool) (*Template, error) {
-	file, err := parse("template", source, parameterField, contextField)
+	file, _, err := parse("template", source)
 	if err != nil {
 		return nil, at(token.NoPos, err)
+	}
+	for _, input := range []string{parameterField, contextField} {
+		file.Decls = append(file.Decls, &ast.Field{Label: ast.NewIdent(input), Value: ast.NewIdent("_")})
 	}
 	modernize(file)
 	instance := build.NewContext().NewInstance("", nil)

@@ -24,15 +24,39 @@ const (
 
 var infixDivision = regexp.MustCompile(`^(div|mod|quo|rem)\b`)
 
-// parse parses source, with a declaration added for each open name. It accepts the former infix
-// operators div, mod, quo and rem, and turns them into calls.
-func parse(filename, source string, open ...string) (*ast.File, error) {
+// parse parses source as older versions of CUE would. text is the source that the positions in the
+// file refer to.
+func parse(filename, source string) (file *ast.File, text string, err error) {
+	if file, err = parseDivisions(filename, source); err == nil {
+		return file, source, nil
+	}
+	text = closeOnOwnLine(source)
+	if file, retried := parseDivisions(filename, text); retried == nil {
+		return file, text, nil
+	}
+	return nil, "", err
+}
+
+// closeOnOwnLine moves the quotes that end a multi-line string to a line of their own, where CUE
+// now requires them.
+func closeOnOwnLine(source string) string {
+	const quotes = `"""`
+	pieces := strings.Split(source, quotes)
+	for i := 1; i < len(pieces)-1; i += 2 {
+		if lastLine := pieces[i][strings.LastIndexByte(pieces[i], '\n')+1:]; strings.TrimSpace(lastLine) != "" {
+			pieces[i] += "\n"
+		}
+	}
+	return strings.Join(pieces, quotes)
+}
+
+// parseDivisions accepts the former infix operators div, mod, quo and rem, and turns them into calls.
+func parseDivisions(filename, source string) (*ast.File, error) {
 	divisions := map[int]string{}
 	for {
 		file, err := parser.ParseFile(filename, source, parser.ParseComments)
 		if err == nil {
 			restoreDivisions(file, divisions)
-			declare(file, open)
 			return file, nil
 		}
 		// Put an operator of the same precedence and width in the word's place, and try again.
@@ -56,13 +80,6 @@ func restoreDivisions(file *ast.File, divisions map[int]string) {
 		}
 		return nil
 	})
-}
-
-// declare adds top-level fields. References to them are resolved when the file is built.
-func declare(file *ast.File, names []string) {
-	for _, name := range names {
-		file.Decls = append(file.Decls, &ast.Field{Label: ast.NewIdent(name), Value: ast.NewIdent("_")})
-	}
 }
 
 // rewriteOperators replaces each binary expression for which rewrite returns one, innermost first.

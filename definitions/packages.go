@@ -116,7 +116,7 @@ func (s *packageSet) build(p Package, needs map[string]bool) (*build.Instance, e
 	instance := build.NewContext().NewInstance("", nil)
 	instance.ImportPath = p.Path
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		file, err := parse(name, files[name])
+		file, _, err := parse(name, files[name])
 		if err != nil {
 			return nil, located(name, err)
 		}

@@ -42,8 +42,7 @@ func ParseCUE(filename string, src []byte) (*Definition, error) {
 }
 
 func parseCUE(ctx *cue.Context, filename string, src []byte) (*Definition, error) {
-	text := strings.ReplaceAll(string(bytes.TrimPrefix(src, []byte("\ufeff"))), "\r\n", "\n")
-	file, err := parse(filename, text)
+	file, text, err := parse(filename, strings.ReplaceAll(string(bytes.TrimPrefix(src, []byte("\ufeff"))), "\r\n", "\n"))
 	if err != nil {
 		return nil, located(filename, err)
 	}

@@ -15,12 +15,12 @@ if parameter.volumeMounts != _|_ || parameter.volumes != _|_ {
 		if parameter.volumeMounts != _|_
 		for source in ["pvc", "configMap", "secret", "emptyDir", "hostPath"]
 		if parameter.volumeMounts[source] != _|_
-		for entry in parameter.volumeMounts[source] {from: source, given: entry},
+		for entry in parameter.volumeMounts[source] {entry, _from: source},
 		if parameter.volumeMounts == _|_
-		for entry in parameter.volumes {from: entry.type, given: entry},
+		for entry in parameter.volumes {entry, _from: entry.type},
 	]
 	containers: [{
-		volumeMounts: [for mount in mounts let m = mount.given {
+		volumeMounts: [for m in mounts {
 			name: m.name
 			@include(mount)
 			if m.readOnly != _|_ {readOnly: m.readOnly}
@@ -28,16 +28,16 @@ if parameter.volumeMounts != _|_ || parameter.volumes != _|_ {
 	}]
 
 	// A volume that is mounted several times is declared by its first mount.
-	let uses = {for i, mount in mounts {(mount.given.name): "\(i)": i}}
-	volumes: [for i, mount in mounts let m = mount.given if len([for j in uses[m.name] if j < i {j}]) == 0 {
+	let uses = {for i, m in mounts {(m.name): "\(i)": i}}
+	volumes: [for i, m in mounts if len([for j in uses[m.name] if j < i {j}]) == 0 {
 		name: m.name
-		if mount.from == "pvc" {persistentVolumeClaim: claimName: m.claimName}
-		if mount.from == "emptyDir" {emptyDir: medium: m.medium}
-		if mount.from == "hostPath" {hostPath: path: m.path}
-		if mount.from == "configMap" {configMap: name: m.cmName}
-		if mount.from == "secret" {secret: secretName: m.secretName}
-		if mount.from == "configMap" || mount.from == "secret" {
-			(mount.from): {
+		if m._from == "pvc" {persistentVolumeClaim: claimName: m.claimName}
+		if m._from == "emptyDir" {emptyDir: medium: m.medium}
+		if m._from == "hostPath" {hostPath: path: m.path}
+		if m._from == "configMap" {configMap: name: m.cmName}
+		if m._from == "secret" {secret: secretName: m.secretName}
+		if m._from == "configMap" || m._from == "secret" {
+			(m._from): {
 				defaultMode: m.defaultMode
 				if m.items != _|_ {items: m.items}
 			}
