@@ -11,6 +11,8 @@ import (
 	"cuelang.org/go/cue/cuecontext"
 	"cuelang.org/go/cue/token"
 	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"github.com/lateen-dev/lateen/internal/cuevalue"
 )
 
 // cachedTemplates bounds the compiler's memory. A definition takes up to four entries: its template
@@ -97,7 +99,7 @@ func (c *Compiler) CompileDefinition(def *Definition) (*Template, error) {
 
 // compile adds to needs every path that source imports, directly or not.
 func compile(source string, packages *packageSet, needs map[string]bool) (*Template, error) {
-	file, _, err := parse("template", source)
+	file, _, err := parse(cuevalue.Filename, source)
 	if err != nil {
 		return nil, at(token.NoPos, err)
 	}

@@ -37,8 +37,29 @@ func Fill(v cue.Value, path cue.Path, tree any) cue.Value {
 // valuesName is how a literal refers to the list of a tree's CUE leaves.
 const valuesName = "values"
 
+// Filename is the name to parse a template under. CUE orders fields by their place in a file, so
+// literals pretend to stand at the end of that one. A template then lists or marshals its input in
+// the order of its schema, as it does in KubeVela, which appends the input to the text.
+const Filename = "template"
+
+// endOfTemplate is an offset that no template reaches.
+const endOfTemplate = 1 << 28
+
 type builder struct {
 	values []cue.Value
+	file   *token.File
+	labels int
+}
+
+func (b *builder) label(name string) ast.Label {
+	if b.file == nil {
+		b.file = token.NewFile(Filename, -1, 2*endOfTemplate)
+	}
+	b.labels++
+	// Always quoted, so that keys such as "_x" and "#x" stay ordinary fields.
+	label := ast.NewString(name)
+	label.ValuePos = b.file.Pos(endOfTemplate+b.labels, token.NoRelPos)
+	return label
 }
 
 // Expr returns tree as a CUE literal, with the keys of maps in order. An [ast.Expr] in the tree
@@ -99,8 +120,7 @@ func From(value any) (any, error) {
 func structOf[V any](b *builder, fields map[string]V) ast.Expr {
 	lit := &ast.StructLit{Elts: make([]ast.Decl, 0, len(fields))}
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		// Always quoted, so that keys such as "_x" and "#x" stay ordinary fields.
-		lit.Elts = append(lit.Elts, &ast.Field{Label: ast.NewString(key), Value: b.expr(fields[key])})
+		lit.Elts = append(lit.Elts, &ast.Field{Label: b.label(key), Value: b.expr(fields[key])})
 	}
 	return lit
 }
