@@ -3,6 +3,7 @@ package v1beta1
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 )
 
 // TrackerType says how long a tracker's objects live.
@@ -60,13 +61,16 @@ type ManagedResource struct {
 	Deleted bool `json:"deleted,omitempty"`
 	// SkipGC marks an object that is released instead of deleted.
 	SkipGC bool `json:"skipGC,omitempty"`
+	// Hash is the manifest's render hash. KubeVela has no such field.
+	Hash string `json:"hash,omitempty"`
 	// Job is set once a Job has been created. KubeVela has no such field.
 	Job *JobRecord `json:"job,omitempty"`
 }
 
 // JobRecord outlives a Job, so that one which is cleaned up is not run again.
 type JobRecord struct {
-	SpecHash string `json:"specHash"`
+	UID      types.UID `json:"uid"`
+	SpecHash string    `json:"specHash"`
 	// Outcome is Complete or Failed, or empty if the Job was not seen to end.
 	Outcome string `json:"outcome,omitempty"`
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -136,11 +137,15 @@ func (c *Client) GetJSON(ctx context.Context, ref Ref) ([]byte, error) {
 
 // Get reads an object from the API server.
 func (c *Client) Get(ctx context.Context, ref Ref) (*Object, error) {
+	mirrored := c.mirrorOf(ref.Kind).peek(ref)
 	data, err := c.GetJSON(ctx, ref)
+	if apierrors.IsNotFound(err) && mirrored != nil {
+		c.learnGone(mirrored)
+	}
 	if err != nil {
 		return nil, err
 	}
-	object, err := parseObject(data, ref.Kind)
+	object, err := Parse(data, ref.Kind)
 	if err == nil {
 		c.learn(object)
 	}
@@ -185,7 +190,7 @@ func (c *Client) write(ctx context.Context, verb string, ref Ref, body any, shap
 	if err != nil {
 		return nil, err
 	}
-	return parseObject(data, ref.Kind)
+	return Parse(data, ref.Kind)
 }
 
 func (c *Client) written(object *Object, err error) (*Object, error) {
@@ -250,9 +255,16 @@ type MetadataPatch struct {
 // PatchMetadata changes an object's metadata, provided that the object has not changed since.
 func (c *Client) PatchMetadata(ctx context.Context, object *Object, patch MetadataPatch) (*Object, error) {
 	patch.ResourceVersion = object.ResourceVersion
-	patched, err := c.Patch(ctx, object.Ref(), types.MergePatchType, map[string]MetadataPatch{"metadata": patch})
-	if err == nil && patched.DeletionTimestamp != nil && patch.Finalizers != nil && len(*patch.Finalizers) == 0 {
-		c.learnGone(patched)
+	return c.Patch(ctx, object.Ref(), types.MergePatchType, map[string]MetadataPatch{"metadata": patch})
+}
+
+// RemoveFinalizers is PatchMetadata for finalizers. It returns nil if the object is now gone.
+func (c *Client) RemoveFinalizers(ctx context.Context, object *Object, names ...string) (*Object, error) {
+	rest := slices.DeleteFunc(append([]string{}, object.Finalizers...), func(name string) bool { return slices.Contains(names, name) })
+	patched, err := c.PatchMetadata(ctx, object, MetadataPatch{Finalizers: &rest})
+	if apierrors.IsNotFound(err) || err == nil && object.DeletionTimestamp != nil && len(rest) == 0 {
+		c.learnGone(object)
+		return nil, nil
 	}
 	return patched, err
 }

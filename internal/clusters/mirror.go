@@ -138,6 +138,16 @@ func (m *Mirror) learn(object *Object, announce bool) {
 // Synced is closed once the mirror holds a full list.
 func (m *Mirror) Synced() <-chan struct{} { return m.synced }
 
+// IsSynced reports whether Synced is closed.
+func (m *Mirror) IsSynced() bool {
+	select {
+	case <-m.synced:
+		return true
+	default:
+		return false
+	}
+}
+
 // Tried is closed once the first list has succeeded or failed.
 func (m *Mirror) Tried() <-chan struct{} { return m.tried }
 
@@ -146,6 +156,14 @@ func (m *Mirror) Get(namespace, name string) *Object {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	return m.visible(types.NamespacedName{Namespace: namespace, Name: name})
+}
+
+// peek is Get for a kind that may have no mirror.
+func (m *Mirror) peek(ref Ref) *Object {
+	if m == nil {
+		return nil
+	}
+	return m.Get(ref.Namespace, ref.Name)
 }
 
 // Owned returns the objects for which OwnerOf gives owner, in no order.

@@ -62,7 +62,8 @@ type Writer struct {
 // fields are an object's top-level fields.
 type fields map[string]json.RawMessage
 
-func parseObject(data []byte, kind schema.GroupVersionKind) (*Object, error) {
+// Parse reads an object of a known kind.
+func Parse(data []byte, kind schema.GroupVersionKind) (*Object, error) {
 	var top fields
 	if err := json.Unmarshal(data, &top); err != nil {
 		return nil, err

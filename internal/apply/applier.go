@@ -1,0 +1,136 @@
+// Package apply is the only writer and deleter of managed objects. It records each object in a
+// ResourceTracker before creating it, applies it server-side under the rules of ownership and the
+// Application's policies, repairs drift, and collects what is no longer wanted.
+package apply
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/selection"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/lateen-dev/lateen/api/oam"
+	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/internal/clusters"
+)
+
+// parallelism bounds the writes or deletes of one batch that are in flight.
+const parallelism = 10
+
+// Kinds that get special care.
+var (
+	trackerKind     = v1beta1.GroupVersion.WithKind("ResourceTracker")
+	secretKind      = schema.GroupVersionKind{Version: "v1", Kind: "Secret"}
+	claimKind       = schema.GroupVersionKind{Version: "v1", Kind: "PersistentVolumeClaim"}
+	namespaceKind   = schema.GroupVersionKind{Version: "v1", Kind: "Namespace"}
+	jobKind         = schema.GroupVersionKind{Group: "batch", Version: "v1", Kind: "Job"}
+	statefulSetKind = schema.GroupVersionKind{Group: "apps", Version: "v1", Kind: "StatefulSet"}
+	autoscalerKind  = schema.GroupVersionKind{Group: "autoscaling", Version: "v1", Kind: "HorizontalPodAutoscaler"}
+	crdKind         = schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"}
+)
+
+// Options is what an Applier needs.
+type Options struct {
+	Client *clusters.Client
+	// Objects counts what is done to objects, by the label `action`.
+	Objects *prometheus.CounterVec
+	// OnChange hears of each change that others make to an Application's objects or trackers. For
+	// a deleted object it gets the last state. It must not block.
+	OnChange func(app types.NamespacedName, object *clusters.Object)
+}
+
+// Applier writes to one cluster for all Applications.
+type Applier struct {
+	Options
+	trackers *clusters.Mirror
+	// watch starts the mirror of a kind on first use.
+	watch func(schema.GroupVersionKind) *clusters.Mirror
+}
+
+// New returns an Applier, whose watches last until ctx ends.
+func New(ctx context.Context, options Options) *Applier {
+	a := &Applier{Options: options}
+	owned, _ := labels.NewRequirement(oam.LabelAppName, selection.Exists, nil) // the key is valid
+	selector := labels.NewSelector().Add(*owned)
+	a.watch = func(kind schema.GroupVersionKind) *clusters.Mirror {
+		return a.Client.Mirror(ctx, clusters.MirrorOptions{Kind: kind, Labels: selector, OnChange: a.Observe})
+	}
+	a.trackers = a.Client.Mirror(ctx, clusters.MirrorOptions{Kind: trackerKind, OwnerOf: OwnerOf, OnChange: a.Observe})
+	return a
+}
+
+// Synced is closed once all trackers are known. No Ledger may be opened before.
+func (a *Applier) Synced() <-chan struct{} { return a.trackers.Synced() }
+
+// Observe passes a change on to every Application that it concerns. Whoever else mirrors a kind
+// that Applications may manage must call it too.
+func (a *Applier) Observe(old, current *clusters.Object) {
+	var told []types.NamespacedName
+	for _, object := range []*clusters.Object{current, old} {
+		if object == nil {
+			continue
+		}
+		for _, app := range append(sharersOf(object.Annotations), OwnerOf(object)) {
+			if app.Name != "" && !slices.Contains(told, app) {
+				told = append(told, app)
+				a.OnChange(app, object)
+			}
+		}
+	}
+}
+
+// OwnerOf returns the Application that an object's labels name, if any.
+func OwnerOf(object *clusters.Object) types.NamespacedName {
+	return types.NamespacedName{Namespace: object.Labels[oam.LabelAppNamespace], Name: object.Labels[oam.LabelAppName]}
+}
+
+// sharersOf reads the shared-by annotation, which lists Applications in joining order.
+func sharersOf(annotations map[string]string) []types.NamespacedName {
+	var sharers []types.NamespacedName
+	for entry := range strings.SplitSeq(annotations[oam.AnnotationSharedBy], ",") {
+		if namespace, name, qualified := strings.Cut(entry, "/"); qualified {
+			sharers = append(sharers, types.NamespacedName{Namespace: namespace, Name: name})
+		} else if entry != "" {
+			sharers = append(sharers, types.NamespacedName{Namespace: "default", Name: entry})
+		}
+	}
+	return sharers
+}
+
+func formatSharers(sharers []types.NamespacedName) string {
+	entries := make([]string, len(sharers))
+	for i, sharer := range sharers {
+		entries[i] = sharer.String()
+	}
+	return strings.Join(entries, ",")
+}
+
+// lookUp returns an object from the mirror or, since a miss is not absence, from the API server.
+// It returns nil if there is none.
+func (a *Applier) lookUp(ctx context.Context, ref clusters.Ref) (*clusters.Object, error) {
+	kind, err := a.Client.Served(ref.Kind)
+	if meta.IsNoMatchError(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	ref.Kind = kind
+	mirror := a.watch(kind)
+	select {
+	case <-mirror.Tried():
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if object := mirror.Get(ref.Namespace, ref.Name); object != nil && mirror.IsSynced() {
+		return object, nil
+	}
+	return a.Client.Find(ctx, ref)
+}
+
+func (a *Applier) count(action string) { a.Objects.WithLabelValues(action).Inc() }

@@ -1,0 +1,47 @@
+package apply
+
+import (
+	"errors"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/lateen-dev/lateen/internal/clusters"
+)
+
+// RefusedError is a manifest that can never be applied as it is.
+type RefusedError struct{ error }
+
+func (e RefusedError) Unwrap() error { return e.error }
+
+func refuse(format string, args ...any) error { return RefusedError{fmt.Errorf(format, args...)} }
+
+// NotYetError is an object that cannot be applied until something else has happened.
+type NotYetError struct {
+	error
+	// Expected says that this Application is itself bringing that about.
+	Expected bool
+}
+
+func (e NotYetError) Unwrap() error { return e.error }
+
+// missingFoundation returns the Namespace or CustomResourceDefinition whose absence caused err.
+// A definition's name is only its group, since the plural is not known.
+func missingFoundation(err error, ref clusters.Ref) (missing clusters.Ref, found bool) {
+	if meta.IsNoMatchError(err) {
+		return clusters.Ref{Kind: crdKind, Name: ref.Kind.Group}, true
+	}
+	var status apierrors.APIStatus
+	if apierrors.IsNotFound(err) && errors.As(err, &status) {
+		if details := status.Status().Details; details != nil && details.Kind == "namespaces" {
+			return clusters.Ref{Kind: namespaceKind, Name: details.Name}, true
+		}
+	}
+	return clusters.Ref{}, false
+}
+
+// isFoundation reports whether other objects may need one of this kind to exist first.
+func isFoundation(ref clusters.Ref) bool {
+	return ref.Kind == namespaceKind || ref.Kind.GroupKind() == crdKind.GroupKind()
+}

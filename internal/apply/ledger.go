@@ -1,0 +1,211 @@
+package apply
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/lateen-dev/lateen/api/oam"
+	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/policy"
+)
+
+// annotationRun holds the key of the run that a versioned tracker belongs to.
+const annotationRun = "lateen.dev/run"
+
+// Owner is an Application, in one of its runs.
+type Owner struct {
+	types.NamespacedName
+	UID        types.UID
+	Generation int64
+	// RunKey tells this run's tracker from those of earlier versions.
+	RunKey, Revision, PublishVersion string
+	Policies                         policy.Resources
+	// Warn shows a message to the user.
+	Warn func(message string)
+}
+
+// Ledger applies, keeps and collects the objects of one Application. It is safe for concurrent use.
+//
+// Two lists matter. The trackers hold everything that may exist, so that nothing leaks; they are
+// written first, and may run ahead of the workflow. Applied holds what the run has really
+// applied, and only that is kept in its desired state.
+type Ledger struct {
+	*Applier
+	owner Owner
+
+	// writing is held while a tracker is written, so that concurrent steps share one write.
+	writing sync.Mutex
+
+	mu sync.Mutex
+	// books caches the decoded trackers by name.
+	books   map[string]*book
+	drafts  map[v1beta1.TrackerType]*draft
+	applied []v1beta1.AppliedResource
+	inForce map[string]bool
+	// tooLarge holds the objects that no tracker has room for.
+	tooLarge map[string]bool
+	// settled holds what is known of each object's drift.
+	settled map[string]driftState
+	// gone holds the doomed objects that need no further look.
+	gone map[string]bool
+}
+
+// Open returns the ledger of a run that has so far applied the given objects.
+func (a *Applier) Open(owner Owner, applied []v1beta1.AppliedResource) *Ledger {
+	l := &Ledger{
+		Applier: a, owner: owner, applied: slices.Clone(applied),
+		books: map[string]*book{}, drafts: map[v1beta1.TrackerType]*draft{}, inForce: map[string]bool{},
+		tooLarge: map[string]bool{}, settled: map[string]driftState{}, gone: map[string]bool{},
+	}
+	for _, resource := range applied {
+		l.inForce[keyOf(resource)] = true
+	}
+	return l
+}
+
+// Applied returns the objects that the run has applied, in order.
+func (l *Ledger) Applied() []v1beta1.AppliedResource {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.applied)
+}
+
+func (l *Ledger) markApplied(resource v1beta1.AppliedResource) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if key := keyOf(resource); !l.inForce[key] {
+		l.inForce[key] = true
+		l.applied = append(l.applied, resource)
+	}
+}
+
+// HasApplied reports whether the run has applied an object.
+func (l *Ledger) HasApplied(ref clusters.Ref) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.inForce[ref.Key()]
+}
+
+func (l *Ledger) ownerLabels() map[string]string {
+	return map[string]string{oam.LabelAppName: l.owner.Name, oam.LabelAppNamespace: l.owner.Namespace}
+}
+
+// book is a decoded tracker. It is immutable.
+type book struct {
+	object *clusters.Object
+	v1beta1.ResourceTrackerSpec
+	// index gives each entry's position by its key.
+	index map[string]int
+}
+
+func newBook(object *clusters.Object, spec v1beta1.ResourceTrackerSpec) *book {
+	b := &book{object: object, ResourceTrackerSpec: spec, index: make(map[string]int, len(spec.ManagedResources))}
+	for i, entry := range spec.ManagedResources {
+		b.index[keyOf(entry.AppliedResource)] = i
+	}
+	return b
+}
+
+// entry may be called on a nil book.
+func (b *book) entry(key string) (v1beta1.ManagedResource, bool) {
+	if b != nil {
+		if i, ok := b.index[key]; ok {
+			return b.ManagedResources[i], true
+		}
+	}
+	return v1beta1.ManagedResource{}, false
+}
+
+func (b *book) lists(key string) bool {
+	_, ok := b.entry(key)
+	return ok
+}
+
+// shelf is all of an Application's trackers. Any but history may be nil.
+type shelf struct {
+	current, root, componentRevisions *book
+	// history is oldest first.
+	history []*book
+}
+
+func (s shelf) ofType(trackerType v1beta1.TrackerType) *book {
+	switch trackerType {
+	case v1beta1.TrackerRoot:
+		return s.root
+	case v1beta1.TrackerComponentRevision:
+		return s.componentRevisions
+	default:
+		return s.current
+	}
+}
+
+// all returns the trackers in the order in which they are dismantled.
+func (s shelf) all() []*book {
+	return slices.DeleteFunc(append(slices.Clone(s.history), s.current, s.root, s.componentRevisions), func(b *book) bool { return b == nil })
+}
+
+func (l *Ledger) shelf() (shelf, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.shelfLocked()
+}
+
+// shelfLocked fails if any tracker is unreadable: to act on the rest could delete what it lists.
+func (l *Ledger) shelfLocked() (shelf, error) {
+	var s shelf
+	var errs []error
+	books := map[string]*book{}
+	for _, object := range l.trackers.Owned(l.owner.NamespacedName) {
+		b := l.books[object.Name]
+		if b == nil || b.object.ResourceVersion != object.ResourceVersion {
+			var tracker v1beta1.ResourceTracker
+			if err := object.Decode(&tracker); err != nil {
+				errs = append(errs, err)
+				continue
+			}
+			b = newBook(object, tracker.Spec)
+		}
+		books[object.Name] = b
+		switch b.Type {
+		case v1beta1.TrackerRoot:
+			s.root = b
+		case v1beta1.TrackerComponentRevision:
+			s.componentRevisions = b
+		default:
+			s.history = append(s.history, b)
+		}
+	}
+	l.books = books
+	// The trackers of an earlier Application of this name, such as before a restore from backup,
+	// count as older than ours.
+	age := func(b *book) string {
+		return fmt.Sprintf("%t %020d %s", b.object.Labels[oam.LabelAppUID] == string(l.owner.UID), b.ApplicationGeneration, b.object.Annotations[annotationOpened])
+	}
+	slices.SortFunc(s.history, func(a, b *book) int { return cmp.Compare(age(a), age(b)) })
+	if last := len(s.history) - 1; last >= 0 && runKeyOf(s.history[last].object) == l.owner.RunKey {
+		s.current, s.history = s.history[last], s.history[:last]
+	}
+	return s, errors.Join(errs...)
+}
+
+func runKeyOf(tracker *clusters.Object) string {
+	return cmp.Or(tracker.Annotations[annotationRun], tracker.Annotations[oam.AnnotationPublishVersion], tracker.Labels[oam.LabelAppRevision])
+}
+
+// Components returns the components that the run's tracker holds, or is about to.
+func (l *Ledger) Components() ([]v1beta1.DeployedComponent, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	s, err := l.shelfLocked()
+	var stored []v1beta1.DeployedComponent
+	if s.current != nil {
+		stored = s.current.Components
+	}
+	return l.draft(v1beta1.TrackerVersioned).mergeComponents(stored), err
+}

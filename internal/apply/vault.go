@@ -1,0 +1,113 @@
+package apply
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/internal/clusters"
+)
+
+// A tracker is cluster-scoped and no Secret, so the manifests of its Secrets are kept in a vault:
+// a Secret of its own, in the Application's namespace.
+const (
+	vaultType    corev1.SecretType = "lateen.dev/tracked-secrets"
+	maxVaultSize                   = corev1.MaxSecretSize
+)
+
+var errVaultTooLarge = fmt.Errorf("the Secrets are %w", errTooLarge)
+
+func (l *Ledger) vaultRef(tracker metav1.ObjectMeta) clusters.Ref {
+	hash, _ := hashOf([]string{tracker.Name, tracker.Annotations[annotationOpened]}) // strings always encode
+	return clusters.Ref{Kind: secretKind, Namespace: l.owner.Namespace, Name: l.owner.Name + "-tracked-" + hash}
+}
+
+func vaultKey(entryKey string) string {
+	hash, _ := hashOf(entryKey) // a string always encodes
+	return hash
+}
+
+// openVault returns an empty Secret, with no resource version, if there is none.
+func (l *Ledger) openVault(ctx context.Context, tracker metav1.ObjectMeta) (*corev1.Secret, error) {
+	ref := l.vaultRef(tracker)
+	vault := &corev1.Secret{Type: vaultType, Data: map[string][]byte{}}
+	object, err := l.lookUp(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	if object != nil {
+		return vault, object.Decode(vault)
+	}
+	vault.SetGroupVersionKind(secretKind)
+	vault.Name, vault.Namespace, vault.Labels = ref.Name, ref.Namespace, l.ownerLabels()
+	vault.OwnerReferences = []metav1.OwnerReference{{
+		APIVersion: v1beta1.GroupVersion.String(), Kind: "Application", Name: l.owner.Name, UID: l.owner.UID,
+	}}
+	return vault, nil
+}
+
+func (l *Ledger) storeSecrets(ctx context.Context, tracker metav1.ObjectMeta, draft *draft) (err error) {
+	var vault *corev1.Secret
+	for key, c := range draft.changes {
+		if c.secret == nil {
+			continue
+		}
+		if vault == nil {
+			if vault, err = l.openVault(ctx, tracker); err != nil {
+				return err
+			}
+		}
+		vault.Data[vaultKey(key)] = c.secret
+	}
+	if vault == nil {
+		return nil
+	}
+	size := 0
+	for _, text := range vault.Data {
+		size += len(text)
+	}
+	if size > maxVaultSize {
+		return errVaultTooLarge
+	}
+	write := l.Client.Update
+	if vault.ResourceVersion == "" {
+		write = l.Client.Create
+	}
+	_, err = write(ctx, l.vaultRef(tracker), vault)
+	return err
+}
+
+// desiredOf returns the manifest of an entry, or nil if none was kept.
+func (l *Ledger) desiredOf(ctx context.Context, b *book, entry v1beta1.ManagedResource) (*desired, error) {
+	if entry.Raw != nil {
+		return storedDesired(entry.Raw.Raw)
+	}
+	if RefOf(entry.AppliedResource).Kind != secretKind {
+		return nil, nil
+	}
+	vault, err := l.openVault(ctx, b.object.ObjectMeta)
+	if err != nil {
+		return nil, err
+	}
+	if text := vault.Data[vaultKey(keyOf(entry.AppliedResource))]; text != nil {
+		return storedDesired(text)
+	}
+	return nil, nil
+}
+
+func (l *Ledger) dropVault(ctx context.Context, b *book) error {
+	for _, entry := range b.ManagedResources {
+		if RefOf(entry.AppliedResource).Kind != secretKind {
+			continue
+		}
+		vault, err := l.lookUp(ctx, l.vaultRef(b.object.ObjectMeta))
+		if vault != nil {
+			_, err = l.Client.Delete(ctx, vault)
+		}
+		return err
+	}
+	return nil
+}
