@@ -6,6 +6,13 @@ import (
 	"time"
 )
 
+// Reasons to refuse a call for want of something to act on.
+var (
+	ErrNoApplication = errors.New("this call works only in the workflow of an Application")
+	ErrNoCluster     = errors.New("this call needs a cluster, and there is none here")
+	ErrNoNetwork     = errors.New("this call needs the network, which is off here")
+)
+
 // WaitError ends an attempt and asks for another, without spending a retry.
 type WaitError struct {
 	Message string

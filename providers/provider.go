@@ -21,22 +21,27 @@ type Provider struct {
 	Schema *Schema
 	// Functions is keyed by `#do`.
 	Functions map[string]Function
+	// Fallback, if set, answers every other `#do`.
+	Fallback *Function
 }
 
 // Schema is the CUE source of a provider's package. It is analysed on first use, so make one
 // and share it between runs.
 type Schema struct {
-	source string
-	graph  func() *flow.Graph
+	files map[string]string
+	graph func() *flow.Graph
 }
 
 // NewSchema wraps the source of a package.
-func NewSchema(source string) *Schema {
-	return &Schema{source: source, graph: sync.OnceValue(func() *flow.Graph { return flow.ParsePackage(source) })}
+func NewSchema(source string) *Schema { return NewSchemaOf(map[string]string{"schema.cue": source}) }
+
+// NewSchemaOf wraps a package of several files, given by name.
+func NewSchemaOf(files map[string]string) *Schema {
+	return &Schema{files: files, graph: sync.OnceValue(func() *flow.Graph { return flow.ParsePackage(files) })}
 }
 
-// Source returns the package's CUE text.
-func (s *Schema) Source() string { return s.source }
+// Files returns the package's CUE text by file name. The map must not be changed.
+func (s *Schema) Files() map[string]string { return s.files }
 
 // Function is the Go side of a call. Most are made with [Func].
 type Function struct {
@@ -47,6 +52,11 @@ type Function struct {
 	Flat bool
 	// Results names the fields that a flat function may fill.
 	Results []string
+	// Condition names the argument that decides whether a function waits. An effect whose result
+	// feeds that argument is being polled, and is caused again on the next attempt.
+	Condition string
+
+	refusal error
 }
 
 // Call is one call of a function.
@@ -55,6 +65,8 @@ type Call struct {
 	Step Step
 	// Path is where the call stands in its template. It is the same on every attempt.
 	Path string
+	// Function is the call's `#do`.
+	Function string
 	// Args is `$params`, or for a flat function the call itself.
 	Args cue.Value
 }
@@ -62,13 +74,13 @@ type Call struct {
 // Nothing is the arguments or the result of a function that has none.
 type Nothing struct{}
 
-// Func makes a Function of a typed one. Arguments are decoded into In by their `json` tags; a
-// field of type [cue.Value] receives its argument unevaluated, with its attributes.
+// Func makes a Function of a typed one. Arguments are decoded into In by their `json` tags, and
+// must be complete; a field of type [cue.Value] receives its argument as it is, with attributes.
 func Func[In, Out any](run func(ctx context.Context, call Call, in In) (Out, error)) Function {
 	return Function{Run: func(ctx context.Context, call Call) (any, error) {
 		var in In
 		if _, none := any(in).(Nothing); !none {
-			if err := decode(call.Args, &in); err != nil {
+			if err := call.Decode(&in); err != nil {
 				return nil, err
 			}
 		}
@@ -80,7 +92,18 @@ func Func[In, Out any](run func(ctx context.Context, call Call, in In) (Out, err
 	}}
 }
 
-// Refuse makes a Function that always fails with the given reason, which no retry can mend.
+// Refuse makes a Function that is never called. A template that holds a call of it is refused
+// with the given reason, before its run starts if the call is there from the beginning.
 func Refuse(reason error) Function {
-	return Function{Run: func(context.Context, Call) (any, error) { return nil, Permanent(reason) }}
+	return Function{refusal: reason}
+}
+
+// Refusing returns the provider with every function replaced by [Refuse].
+func (p Provider) Refusing(reason error) Provider {
+	refusals := make(map[string]Function, len(p.Functions))
+	for name := range p.Functions {
+		refusals[name] = Refuse(reason)
+	}
+	p.Functions = refusals
+	return p
 }

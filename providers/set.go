@@ -16,7 +16,10 @@ func (s Set) function(provider, name string) (Function, error) {
 			continue
 		}
 		if function, ok := p.Functions[name]; ok {
-			return function, nil
+			return function, Permanent(function.refusal)
+		}
+		if p.Fallback != nil {
+			return *p.Fallback, Permanent(p.Fallback.refusal)
 		}
 		return Function{}, Permanent(fmt.Errorf("function %s not found in provider %s", name, provider))
 	}

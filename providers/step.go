@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"time"
+
+	"github.com/lateen-dev/lateen/internal/secrets"
 )
 
 // Step is what a function may ask of the step that calls it. It is safe for concurrent use.
@@ -48,7 +50,7 @@ type Step interface {
 	// not be replayed after a crash.
 	Checkpoint(ctx context.Context) error
 	// Effect is the untyped form of [Once].
-	Effect(ctx context.Context, path string, args []byte, send Sender[json.RawMessage]) (json.RawMessage, error)
+	Effect(ctx context.Context, path string, target []byte, send Sender[json.RawMessage]) (json.RawMessage, error)
 }
 
 // Sender causes an effect. Its key is the same only when an earlier try had an unknown outcome,
@@ -56,14 +58,15 @@ type Step interface {
 type Sender[Out any] func(ctx context.Context, idempotencyKey string) (Out, error)
 
 // Once causes an effect, such as a POST or a mail, and stores its result. Later attempts at the
-// step get that result back, unless args differ or an unmet wait reads the result. While
-// rendering there is no step to remember anything, and send is simply called.
-func Once[Out any](ctx context.Context, call Call, args any, send Sender[Out]) (Out, error) {
+// step get that result back, unless an unmet wait reads it. target, which must encode as JSON,
+// is what would make the call a different effect if it changed, such as its URL. While rendering
+// there is no step to remember anything, and send is simply called.
+func Once[Out any](ctx context.Context, call Call, target any, send Sender[Out]) (Out, error) {
 	if call.Step == nil {
 		return send(ctx, "")
 	}
 	var out Out
-	identity, err := json.Marshal(args)
+	identity, err := json.Marshal(target)
 	if err != nil {
 		return out, err
 	}
@@ -79,4 +82,13 @@ func Once[Out any](ctx context.Context, call Call, args any, send Sender[Out]) (
 	}
 	err = json.Unmarshal(stored, &out)
 	return out, err
+}
+
+// ConcealSecrets tells the calling step about those of the given objects that are Secrets.
+func (c Call) ConcealSecrets(objects ...map[string]any) {
+	for _, object := range objects {
+		if texts, isSecret := secrets.Of(object); isSecret && c.Step != nil {
+			c.Step.Conceal(texts...)
+		}
+	}
 }

@@ -8,9 +8,7 @@ import (
 	"strings"
 
 	"cuelang.org/go/cue/ast"
-	"cuelang.org/go/cue/literal"
 	"cuelang.org/go/cue/parser"
-	"cuelang.org/go/cue/token"
 )
 
 // Path is a list of labels. List indexes and computed labels are [Any].
@@ -19,8 +17,8 @@ type Path []string
 // Any is a label that is known only once the template is evaluated.
 const Any = "\x00"
 
-// overlaps reports whether one path may lie within the other.
-func (p Path) overlaps(q Path) bool {
+// Overlaps reports whether one path may lie within the other.
+func (p Path) Overlaps(q Path) bool {
 	for i := range min(len(p), len(q)) {
 		if p[i] != q[i] && p[i] != Any && q[i] != Any {
 			return false
@@ -29,8 +27,8 @@ func (p Path) overlaps(q Path) bool {
 	return true
 }
 
-// contains reports whether q may be p, or lie within it.
-func (p Path) contains(q Path) bool { return len(p) <= len(q) && p.overlaps(q) }
+// Contains reports whether q may be p, or lie within it.
+func (p Path) Contains(q Path) bool { return len(p) <= len(q) && p.Overlaps(q) }
 
 // With returns a new path, longer by the given labels.
 func (p Path) With(labels ...string) Path { return slices.Concat(p, labels) }
@@ -64,6 +62,8 @@ type Graph struct {
 	edges map[string][]edge // by the first label of from
 	// origins are the places into which a call, or a package that has calls, is written.
 	origins []Path
+	// calls are those of them that have a `#do` of their own.
+	calls []Path
 	// declared counts the declarations of each top-level field; aliases holds those that are
 	// nothing but a reference.
 	declared map[string]int
@@ -71,15 +71,44 @@ type Graph struct {
 	// ordered is set by a @step attribute, constrained by a declaration of `$returns`, and opaque
 	// by syntax whose references are not followed.
 	ordered, constrained, opaque bool
+	// nests is set for a package in which a call may hold another.
+	nests bool
 }
 
-// ParsePackage returns the graph of an imported package's source.
-func ParsePackage(source string) *Graph {
-	file, err := parser.ParseFile("", source)
-	if err != nil {
-		return &Graph{opaque: true}
+// ParsePackage returns the graph of an imported package, given its source by file name.
+func ParsePackage(files map[string]string) *Graph {
+	var imports, rest []ast.Decl
+	for name, source := range files {
+		file, err := parser.ParseFile(name, source)
+		if err != nil {
+			return &Graph{opaque: true, ordered: true}
+		}
+		for _, decl := range file.Decls {
+			if _, ok := decl.(*ast.ImportDecl); ok {
+				imports = append(imports, decl)
+			} else {
+				rest = append(rest, decl)
+			}
+		}
 	}
-	return build(file, false)
+	graph := build(&ast.File{Decls: append(imports, rest...)}, false)
+	graph.nests = graph.nestsCalls()
+	return graph
+}
+
+// nestsCalls reports whether a place that holds a call lies within one that is a call.
+func (g *Graph) nestsCalls() bool {
+	holders := slices.Clone(g.origins)
+	for _, links := range g.edges {
+		for _, link := range links {
+			if slices.ContainsFunc(g.origins, link.from.Contains) {
+				holders = append(holders, link.to...)
+			}
+		}
+	}
+	return slices.ContainsFunc(g.calls, func(call Path) bool {
+		return slices.ContainsFunc(holders, func(held Path) bool { return len(held) > len(call) && call.Contains(held) })
+	})
 }
 
 // NewGraph returns the graph of a template.
@@ -95,326 +124,10 @@ func IsStandard(path string) bool {
 	return false
 }
 
-// reference is a path into the struct that stands depth labels deep in the file.
-type reference struct {
-	depth int
-	path  Path
-	// exact is unset for something that was computed from path, whose fields are not path's.
-	exact bool
-	// imported marks anything from a package that may have calls.
-	imported bool
-}
-
-// scope binds names to what they stand for.
-type scope struct {
-	parent *scope
-	names  map[string][]reference
-	lets   map[string]ast.Expr
-}
-
-type builder struct {
-	*Graph
-	template bool
-	// expanding holds the let expressions being followed, which may be cyclic.
-	expanding map[ast.Expr]bool
-}
-
-// sink receives the references that an expression makes, and the place that each one feeds.
-type sink func(ref reference, site Path, how use)
-
-func build(file *ast.File, template bool) *Graph {
-	b := builder{
-		Graph:     &Graph{edges: map[string][]edge{}, declared: map[string]int{}, aliases: map[string]bool{}},
-		template:  template,
-		expanding: map[ast.Expr]bool{},
-	}
-	imports := &scope{names: map[string][]reference{}}
-	for spec := range file.ImportSpecs() {
-		quoted, _ := literal.Unquote(spec.Path.Value)
-		path := ast.ParseImportPath(quoted)
-		if IsStandard(path.Path) {
-			continue
-		}
-		b.Imports = append(b.Imports, path.Path)
-		name := path.Qualifier
-		if spec.Name != nil {
-			name = spec.Name.Name
-		}
-		imports.names[name] = []reference{{imported: true}}
-	}
-	b.declarations(file.Decls, imports, nil, copied, func(ref reference, site Path, how use) {
-		b.link(ref, []Path{site}, how, 0)
-	})
-	return b.Graph
-}
-
-func (b builder) link(ref reference, sites []Path, how use, offset int) {
-	if ref.imported {
-		if how <= computed {
-			b.origins = append(b.origins, sites...)
-		}
-		return
-	}
-	if how == copied && !ref.exact {
-		how = computed
-	}
-	link := edge{from: ref.path, use: how, root: b.template && ref.depth == 0, offset: offset}
-	for _, site := range sites {
-		link.to = append(link.to, site[min(ref.depth, len(site)):])
-	}
-	b.edges[ref.path[0]] = append(b.edges[ref.path[0]], link)
-}
-
-// declarations follows the body of a struct. Its fields extend site only where the struct is
-// itself the value there; in an operand they all feed site.
-func (b builder) declarations(decls []ast.Decl, outer *scope, site Path, how use, out sink) {
-	inner := &scope{parent: outer, names: map[string][]reference{}}
-	for _, decl := range decls {
-		switch decl := decl.(type) {
-		case *ast.Field:
-			if name := labelOf(decl.Label); name != Any {
-				inner.names[name] = nil
-				if how == copied {
-					inner.names[name] = []reference{{depth: len(site), path: Path{name}, exact: true}}
-				}
-			}
-		case *ast.LetClause:
-			inner.bindLet(decl)
-		}
-	}
-	for _, decl := range decls {
-		switch decl := decl.(type) {
-		case *ast.Field:
-			b.field(decl, inner, site, how, out)
-		case *ast.EmbedDecl:
-			b.expression(decl.Expr, inner, site, how, out)
-		case *ast.Comprehension:
-			b.comprehension(decl, inner, site, how, out)
-		case *ast.Alias:
-			b.opaque = true
-		case ast.Expr:
-			b.expression(decl, inner, site, how, out)
-		}
-	}
-}
-
-func (s *scope) bindLet(let *ast.LetClause) {
-	if s.lets == nil {
-		s.lets = map[string]ast.Expr{}
-	}
-	s.lets[let.Ident.Name] = let.Expr
-}
-
-func (b builder) field(field *ast.Field, in *scope, site Path, how use, out sink) {
-	name := labelOf(field.Label)
-	b.opaque = b.opaque || field.Alias != nil
-	b.constrained = b.constrained || b.template && name == "$returns"
-	for _, attribute := range field.Attrs {
-		b.ordered = b.ordered || strings.HasPrefix(attribute.Text, "@step(")
-	}
-	if name == "#do" {
-		out(reference{imported: true}, site, how)
-	}
-	if how == copied {
-		if len(site) == 0 {
-			b.declared[name]++
-			b.aliases[name] = isReference(field.Value)
-		}
-		site = site.With(name)
-	}
-	switch label := field.Label.(type) {
-	case *ast.Alias:
-		b.opaque = true
-	case *ast.ListLit:
-		// A pattern's alias is the matched label, which is no reference.
-	case *ast.Interpolation:
-		b.expression(label, in, site, max(how, guard), out)
-	case *ast.ParenExpr:
-		b.expression(label, in, site, max(how, guard), out)
-	}
-	b.expression(field.Value, in, site, how, out)
-}
-
-func (b builder) comprehension(c *ast.Comprehension, in *scope, site Path, how use, out sink) {
-	guarded := out
-	if how == copied {
-		sites := declaredBy(c.Value, site)
-		guarded = func(ref reference, _ Path, _ use) { b.link(ref, sites, guard, c.Pos().Offset()) }
-	}
-	for _, clause := range c.Clauses {
-		inner := &scope{parent: in, names: map[string][]reference{}}
-		switch clause := clause.(type) {
-		case *ast.IfClause:
-			b.expression(clause.Condition, in, site, max(how, computed), guarded)
-		case *ast.ForClause:
-			b.expression(clause.Source, in, site, max(how, computed), guarded)
-			inner.names[clause.Value.Name] = selecting(b.resolve(clause.Source, in), Any)
-			if clause.Key != nil {
-				inner.names[clause.Key.Name] = nil
-			}
-		case *ast.LetClause:
-			inner.bindLet(clause)
-		default:
-			b.opaque = true
-		}
-		in = inner
-	}
-	b.opaque = b.opaque || c.Fallback != nil
-	b.expression(c.Value, in, site, how, out)
-}
-
-// declaredBy lists the fields that a comprehension's body adds at site.
-func declaredBy(body ast.Expr, site Path) (sites []Path) {
-	literal, ok := body.(*ast.StructLit)
-	if !ok {
-		return []Path{site}
-	}
-	for _, decl := range literal.Elts {
-		switch decl := decl.(type) {
-		case *ast.Field:
-			sites = append(sites, declaredBy(decl.Value, site.With(labelOf(decl.Label)))...)
-		case *ast.Comprehension:
-			sites = append(sites, declaredBy(decl.Value, site)...)
-		case *ast.LetClause:
-		default:
-			sites = append(sites, site)
-		}
-	}
-	if sites == nil {
-		return []Path{site}
-	}
-	return sites
-}
-
-func (b builder) expression(expr ast.Expr, in *scope, site Path, how use, out sink) {
-	operands := func(how use, exprs ...ast.Expr) {
-		for _, operand := range exprs {
-			b.expression(operand, in, site, how, out)
-		}
-	}
-	switch expr := expr.(type) {
-	case nil, *ast.BasicLit, *ast.BottomLit:
-	case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr:
-		for _, ref := range b.resolve(expr, in) {
-			out(ref, site, how)
-		}
-		operands(address, subscripts(expr)...)
-	case *ast.StructLit:
-		b.declarations(expr.Elts, in, site, how, out)
-	case *ast.ListLit:
-		if how == copied {
-			site = site.With(Any)
-		}
-		operands(how, expr.Elts...)
-	case *ast.Comprehension:
-		b.comprehension(expr, in, site, how, out)
-	case *ast.BinaryExpr:
-		if expr.Op != token.AND && expr.Op != token.OR {
-			how = max(how, computed)
-		}
-		operands(how, expr.X, expr.Y)
-	case *ast.UnaryExpr:
-		if expr.Op != token.MUL {
-			how = max(how, computed)
-		}
-		operands(how, expr.X)
-	case *ast.ParenExpr:
-		operands(how, expr.X)
-	case *ast.Ellipsis:
-		operands(how, expr.Type)
-	case *ast.Interpolation:
-		operands(max(how, computed), expr.Elts...)
-	case *ast.CallExpr:
-		operands(max(how, computed), expr.Args...)
-	case *ast.SliceExpr:
-		operands(max(how, computed), expr.X, expr.Low, expr.High)
-	default:
-		b.opaque = true
-	}
-}
-
-// resolve returns the fields that an expression stands for, or is computed from.
-func (b builder) resolve(expr ast.Expr, in *scope) (refs []reference) {
-	switch expr := expr.(type) {
-	case *ast.Ident:
-		return b.lookup(expr.Name, in)
-	case *ast.SelectorExpr:
-		return selecting(b.resolve(expr.X, in), labelOf(expr.Sel))
-	case *ast.IndexExpr:
-		label := Any
-		if text, ok := expr.Index.(*ast.BasicLit); ok && text.Kind == token.STRING {
-			label = labelOf(text)
-		}
-		return selecting(b.resolve(expr.X, in), label)
-	}
-	b.expression(expr, in, nil, computed, func(ref reference, _ Path, _ use) {
-		ref.exact = false
-		refs = append(refs, ref)
-	})
-	return refs
-}
-
-func (b builder) lookup(name string, in *scope) (refs []reference) {
-	for ; in != nil; in = in.parent {
-		if refs, ok := in.names[name]; ok {
-			return refs
-		}
-		let, ok := in.lets[name]
-		if !ok {
-			continue
-		}
-		if b.expanding[let] {
-			return nil
-		}
-		b.expanding[let] = true
-		refs = b.resolve(let, in)
-		for _, subscript := range subscripts(let) {
-			refs = slices.Concat(refs, b.resolve(&ast.ParenExpr{X: subscript}, in))
-		}
-		delete(b.expanding, let)
-		// Remembering the result keeps a chain of lets linear.
-		in.names[name] = refs
-		return refs
-	}
-	b.opaque = b.opaque || name == "self"
-	return nil
-}
-
-func selecting(refs []reference, label string) []reference {
-	selected := slices.Clone(refs)
-	for i, ref := range selected {
-		if ref.exact {
-			selected[i].path = ref.path.With(label)
-		}
-	}
-	return selected
-}
-
-// subscripts lists the indexes along a chain of selections.
-func subscripts(expr ast.Expr) []ast.Expr {
-	switch expr := expr.(type) {
-	case *ast.SelectorExpr:
-		return subscripts(expr.X)
-	case *ast.IndexExpr:
-		return append(subscripts(expr.X), expr.Index)
-	}
-	return nil
-}
-
-func isReference(expr ast.Expr) bool {
-	switch expr := expr.(type) {
-	case *ast.Ident:
-		return true
-	case *ast.SelectorExpr:
-		return isReference(expr.X)
-	}
-	return false
-}
-
-func labelOf(label ast.Label) string {
-	name, _, err := ast.LabelName(label)
-	if err != nil || name == "" {
+// Top returns the top-level field that a path lies in; [Any] for the root.
+func (p Path) Top() string {
+	if len(p) == 0 {
 		return Any
 	}
-	return name
+	return p[0]
 }

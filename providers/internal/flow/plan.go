@@ -16,6 +16,8 @@ type Plan struct {
 	holders []Path
 	// Ordered is set if some field has a @step attribute.
 	Ordered bool
+	// NestsCalls is set if a call's definition may hold further calls.
+	NestsCalls bool
 	// opaque is set if some references are unknown, so that anything may read anything.
 	opaque bool
 }
@@ -27,6 +29,7 @@ func NewPlan(template *Graph, lookup func(path string) *Graph) *Plan {
 		graph := p.graphs[i]
 		p.opaque = p.opaque || graph.opaque
 		p.Ordered = p.Ordered || graph.ordered
+		p.NestsCalls = p.NestsCalls || graph.nests
 		for _, path := range graph.Imports {
 			switch imported := lookup(path); {
 			case imported == nil:
@@ -94,25 +97,28 @@ func (h Holder) narrow(paths []Path) Holder {
 	return h
 }
 
-// Readers returns the top-level fields that may change, or fail, once the given results are
-// filled in. It holds [Any] if they are not all known. A field that only gives a result a second
-// name is left out.
-func (p *Plan) Readers(results []Path) []string {
-	if p.opaque || p.template.constrained {
-		return []string{Any}
+// Fed returns every place that may change, or fail, when the given ones do.
+func (p *Plan) Fed(changed []Path) []Path {
+	if p.opaque {
+		return []Path{{}}
 	}
-	var fields []string
-	for _, path := range p.spread(results, func(edge, []Path) bool { return true }) {
-		field := Any
-		if len(path) > 0 {
-			field = path[0]
-		}
-		alias := p.template.aliases[field] && p.template.declared[field] == 1 && p.template.declared[Any] == 0
-		if !alias && !slices.Contains(fields, field) {
-			fields = append(fields, field)
-		}
+	return p.spread(changed, func(edge, []Path) bool { return true })
+}
+
+// Readers is Fed for the results of a call, which a template may also constrain in place.
+func (p *Plan) Readers(results []Path) []Path {
+	if p.template.constrained {
+		return []Path{{}}
 	}
-	return fields
+	return p.Fed(results)
+}
+
+// Holders returns the places at or below which calls can stand.
+func (p *Plan) Holders() []Path { return p.holders }
+
+// IsAlias reports whether a top-level field only gives another a second name, and so cannot fail.
+func (p *Plan) IsAlias(field string) bool {
+	return p.template.aliases[field] && p.template.declared[field] == 1 && p.template.declared[Any] == 0
 }
 
 // Call is a call that an attempt has made.
@@ -131,7 +137,7 @@ func (p *Plan) Feeding(calls []Call, wait, condition Path) []int {
 		guardAt := -1
 		reached := p.spread(call.Results, func(link edge, sites []Path) bool {
 			encloses := func(path Path) bool {
-				return slices.ContainsFunc(sites, func(site Path) bool { return site.contains(path) })
+				return slices.ContainsFunc(sites, func(site Path) bool { return site.Contains(path) })
 			}
 			switch {
 			case link.use == address:
@@ -143,11 +149,11 @@ func (p *Plan) Feeding(calls []Call, wait, condition Path) []int {
 				return false // it has let a call through, so it is not what holds the step up
 			}
 			return slices.ContainsFunc(sites, func(site Path) bool {
-				return site.overlaps(condition) || !slices.ContainsFunc(calls, func(c Call) bool { return c.Path.contains(site) })
+				return site.Overlaps(condition) || !slices.ContainsFunc(calls, func(c Call) bool { return c.Path.Contains(site) })
 			})
 		})
 		switch {
-		case slices.ContainsFunc(reached, condition.overlaps):
+		case slices.ContainsFunc(reached, condition.Overlaps):
 			direct = append(direct, i)
 		case guardAt > innermost:
 			innermost, guarding = guardAt, []int{i}
@@ -199,7 +205,7 @@ func (p *Plan) edgesFrom(label string, atRoot bool) (edges []edge) {
 // apply returns what the edge feeds when its struct stands depth labels along the changed path.
 func (e edge) apply(changed Path, depth int) (sites []Path) {
 	inside := changed[depth:]
-	if !e.from.overlaps(inside) {
+	if !e.from.Overlaps(inside) {
 		return nil
 	}
 	for _, to := range e.to {

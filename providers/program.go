@@ -1,0 +1,103 @@
+package providers
+
+import (
+	"context"
+	"slices"
+
+	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/ast"
+	cueerrors "cuelang.org/go/cue/errors"
+
+	"github.com/lateen-dev/lateen/internal/cuevalue"
+	"github.com/lateen-dev/lateen/providers/internal/flow"
+)
+
+// Program is a template that has been prepared for a Set. It is safe for concurrent use.
+type Program struct {
+	set  Set
+	plan *flow.Plan
+}
+
+// Prepare studies a template's syntax, so that running it evaluates it no more often than needed.
+func (s Set) Prepare(file *ast.File) *Program {
+	return &Program{set: s, plan: flow.NewPlan(flow.NewGraph(file), s.graph)}
+}
+
+// Resolve makes the calls of a component or trait, and returns value with their results. value
+// is file with its parameter and context filled in.
+func (s Set) Resolve(ctx context.Context, value cue.Value, file *ast.File) (cue.Value, error) {
+	evaluation := s.Prepare(file).Start(value)
+	err := evaluation.dispatch(ctx, nil)
+	return evaluation.Value(), err
+}
+
+// Conflict returns an error in value that no result of a call can take away. unknown names the
+// places, such as {"parameter", "url"}, that are yet to be filled in.
+func (p *Program) Conflict(value cue.Value, unknown ...[]string) error {
+	problems := value.Validate()
+	if problems == nil {
+		return nil
+	}
+	unsettled := p.unsettled(unknown)
+	var lasting cueerrors.Error
+	for _, problem := range cueerrors.Errors(problems) {
+		if !slices.ContainsFunc(unsettled, errorPath(problem).Overlaps) {
+			lasting = cueerrors.Append(lasting, problem)
+		}
+	}
+	if lasting == nil {
+		return nil
+	}
+	return cuevalue.Explain(lasting)
+}
+
+// Refusal returns an error for the first call in value that has no function, or is refused.
+func (p *Program) Refusal(value cue.Value) error {
+	for _, call := range p.Start(value).find() {
+		if _, err := p.set.function(call.provider, call.function); err != nil {
+			return &CallError{Path: call.name, Err: err}
+		}
+	}
+	return nil
+}
+
+// Needs reports whether some call in value is certain to be made, and cannot be without the field
+// at missing. unknown is as for Conflict.
+func (p *Program) Needs(value cue.Value, missing []string, unknown ...[]string) bool {
+	unsettled := p.unsettled(unknown)
+	fed := p.plan.Fed([]flow.Path{missing})
+	for _, call := range p.Start(value).find() {
+		function, err := p.set.function(call.provider, call.function)
+		if err != nil || function.Condition != "" {
+			continue
+		}
+		for _, problem := range cueerrors.Errors(call.args(function).Validate(cue.Concrete(true))) {
+			if at := errorPath(problem); slices.ContainsFunc(fed, at.Overlaps) && !slices.ContainsFunc(unsettled, at.Overlaps) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// unsettled lists the places that depend on a call or on something unknown.
+func (p *Program) unsettled(unknown [][]string) []flow.Path {
+	var paths []flow.Path
+	for _, path := range unknown {
+		paths = append(paths, path)
+	}
+	return append(p.plan.Fed(slices.Concat(p.plan.Holders(), paths)), paths...)
+}
+
+func errorPath(err cueerrors.Error) (path flow.Path) {
+	for _, label := range err.Path() {
+		switch selectors := cue.ParsePath(label).Selectors(); {
+		case len(selectors) == 1 && selectors[0].LabelType() == cue.StringLabel:
+			label = selectors[0].Unquoted()
+		case label != "" && label[0] >= '0' && label[0] <= '9':
+			label = flow.Any
+		}
+		path = append(path, label)
+	}
+	return path
+}
