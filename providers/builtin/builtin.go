@@ -1,0 +1,114 @@
+// Package builtin is `vela/builtin`: the calls that steer a step and its run.
+package builtin
+
+import (
+	"cmp"
+	"context"
+	_ "embed" // for the schema
+	"errors"
+	"fmt"
+	"time"
+
+	"cuelang.org/go/cue"
+
+	"github.com/lateen-dev/lateen/internal/cuevalue"
+	"github.com/lateen-dev/lateen/providers"
+)
+
+//go:embed schema.cue
+var source string
+
+var schema = providers.NewSchema(source)
+
+// New returns the provider. Its functions need a step.
+func New() providers.Provider {
+	return providers.Provider{Name: "builtin", Path: "vela/builtin", Schema: schema, Functions: map[string]providers.Function{
+		"wait":    {Run: wait, Condition: "continue"},
+		"suspend": providers.Func(suspend),
+		"fail":    providers.Func(fail),
+		"break":   providers.Func(stop),
+		"message": providers.Func(message),
+		"var":     providers.Func(variable),
+	}}
+}
+
+// wait reads its own arguments, because one that is not known yet is a reason to wait.
+func wait(_ context.Context, call providers.Call) (any, error) {
+	if conflict := call.Args.Validate(); conflict != nil {
+		return nil, &providers.ArgumentError{Err: cuevalue.Explain(conflict)}
+	}
+	if met, _ := call.Args.LookupPath(cue.MakePath(cue.Str("continue"))).Bool(); met {
+		return nil, nil
+	}
+	text, _ := call.Args.LookupPath(cue.MakePath(cue.Str("message"))).String()
+	return nil, &providers.WaitError{Message: text}
+}
+
+type messageArgs struct {
+	Message string `json:"message"`
+}
+
+type suspendArgs struct {
+	Duration string `json:"duration"`
+	Message  string `json:"message"`
+}
+
+func suspend(_ context.Context, call providers.Call, args suspendArgs) (none providers.Nothing, err error) {
+	var after time.Duration
+	if args.Duration != "" {
+		if after, err = time.ParseDuration(args.Duration); err != nil {
+			return none, &providers.ArgumentError{Err: fmt.Errorf("duration: %w", err)}
+		}
+		if after <= 0 {
+			return none, nil
+		}
+	}
+	if call.Step.Released(call.Path) {
+		return none, nil
+	}
+	return none, &providers.SuspendError{Gate: call.Path, After: after, Message: cmp.Or(args.Message, "Suspended by field "+call.Path)}
+}
+
+func fail(_ context.Context, _ providers.Call, args messageArgs) (providers.Nothing, error) {
+	return providers.Nothing{}, &providers.FailError{Message: args.Message}
+}
+
+func stop(_ context.Context, _ providers.Call, args messageArgs) (providers.Nothing, error) {
+	return providers.Nothing{}, &providers.BreakError{Message: args.Message}
+}
+
+func message(_ context.Context, call providers.Call, args messageArgs) (providers.Nothing, error) {
+	if args.Message != "" {
+		call.Step.SetMessage(args.Message)
+	}
+	return providers.Nothing{}, nil
+}
+
+type variableArgs struct {
+	Method string `json:"method"`
+	Path   string `json:"path"`
+	// Value is only a constraint on the result when a flat call reads a variable.
+	Value cue.Value `json:"value"`
+}
+
+type variableResult struct {
+	Value any `json:"value"`
+}
+
+func variable(_ context.Context, call providers.Call, args variableArgs) (any, error) {
+	if args.Method == "Get" {
+		value, ok := call.Step.Var(args.Path)
+		if !ok {
+			return nil, fmt.Errorf("variable %q not found", args.Path)
+		}
+		return variableResult{Value: value}, nil
+	}
+	if !args.Value.Exists() {
+		return nil, &providers.ArgumentError{Err: errors.New("method Put needs a value")}
+	}
+	value, err := cuevalue.Tree(args.Value)
+	if err != nil {
+		return nil, &providers.ArgumentError{Err: err}
+	}
+	return nil, providers.Permanent(call.Step.PutVar(args.Path, value))
+}

@@ -1,0 +1,305 @@
+package kube
+
+import (
+	"context"
+	_ "embed" // for the schema
+	"errors"
+	"fmt"
+
+	"cuelang.org/go/cue"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/lateen-dev/lateen/internal/patch"
+	"github.com/lateen-dev/lateen/providers"
+)
+
+//go:embed schema.cue
+var source string
+
+var packageSchema = providers.NewSchema(source)
+
+type kube struct{ objects Objects }
+
+// New returns the provider as steps see it. With nil objects it refuses every call.
+func New(objects Objects) providers.Provider {
+	k := kube{objects}
+	return k.provider(map[string]providers.Function{
+		"apply":             providers.Func(k.apply),
+		"apply-in-parallel": providers.Func(k.applyAll),
+		"read":              providers.Func(k.read),
+		"get":               providers.Func(k.get),
+		"list":              providers.Func(k.list),
+		"patch":             providers.Func(k.patch),
+		"delete":            providers.Func(k.delete),
+	})
+}
+
+func (k kube) provider(functions map[string]providers.Function) providers.Provider {
+	provider := providers.Provider{Name: "kube", Path: "vela/kube", Schema: packageSchema, Functions: functions}
+	if k.objects == nil {
+		return provider.Refusing(providers.ErrNoCluster)
+	}
+	return provider
+}
+
+type objectArgs struct {
+	Cluster string         `json:"cluster"`
+	Value   map[string]any `json:"value"`
+}
+
+type objectResult struct {
+	Value map[string]any `json:"value,omitempty"`
+	Err   string         `json:"err,omitempty"`
+}
+
+// identify checks an argument that names an object, and gives it a namespace.
+func identify(fields map[string]any, argument string) (*unstructured.Unstructured, error) {
+	object := &unstructured.Unstructured{Object: fields}
+	var missing string
+	switch {
+	case fields == nil:
+		missing = argument
+	case object.GetAPIVersion() == "":
+		missing = argument + ".apiVersion"
+	case object.GetKind() == "":
+		missing = argument + ".kind"
+	case object.GetName() == "" && object.GetGenerateName() == "":
+		missing = argument + ".metadata.name"
+	}
+	if missing != "" {
+		return nil, &providers.ArgumentError{Err: errors.New(missing + " is required")}
+	}
+	if object.GetNamespace() == "" {
+		object.SetNamespace(metav1.NamespaceDefault)
+	}
+	return object, nil
+}
+
+// isAnswer tells an error that a template should see in `err` from one that a retry may mend.
+func isAnswer(err error) bool {
+	return apierrors.IsNotFound(err) || apierrors.IsForbidden(err) || meta.IsNoMatchError(err)
+}
+
+func (k kube) apply(ctx context.Context, call providers.Call, args objectArgs) (objectResult, error) {
+	applied, err := k.applyAll(ctx, call, objectsArgs{Cluster: args.Cluster, Value: []map[string]any{args.Value}})
+	if err != nil {
+		return objectResult{}, err
+	}
+	return objectResult{Value: applied.Value[0]}, nil
+}
+
+type objectsArgs struct {
+	Cluster string           `json:"cluster"`
+	Value   []map[string]any `json:"value"`
+}
+
+type objectsResult struct {
+	Value []map[string]any `json:"value"`
+}
+
+func (k kube) applyAll(ctx context.Context, call providers.Call, args objectsArgs) (result objectsResult, err error) {
+	call.ConcealSecrets(args.Value...)
+	objects := make([]*unstructured.Unstructured, len(args.Value))
+	for i, fields := range args.Value {
+		if objects[i], err = identify(fields, "value"); err != nil {
+			return result, err
+		}
+	}
+	live, err := k.objects.Apply(ctx, call.Step, args.Cluster, objects...)
+	if err != nil {
+		return result, err
+	}
+	result.Value = make([]map[string]any, len(live))
+	for i, object := range live {
+		result.Value[i] = object.Object
+	}
+	call.ConcealSecrets(result.Value...)
+	return result, nil
+}
+
+func (k kube) fetch(ctx context.Context, call providers.Call, cluster string, fields map[string]any, argument string) (*unstructured.Unstructured, error) {
+	identity, err := identify(fields, argument)
+	if err != nil {
+		return nil, err
+	}
+	live, err := k.objects.Get(ctx, call.Step, cluster, identity)
+	if err != nil {
+		return nil, err
+	}
+	call.ConcealSecrets(live.Object)
+	return live, nil
+}
+
+func (k kube) read(ctx context.Context, call providers.Call, args objectArgs) (objectResult, error) {
+	live, err := k.fetch(ctx, call, args.Cluster, args.Value, "value")
+	switch {
+	case isAnswer(err):
+		return objectResult{Value: args.Value, Err: err.Error()}, nil
+	case err != nil:
+		return objectResult{}, err
+	}
+	return objectResult{Value: live.Object}, nil
+}
+
+type filter struct {
+	Namespace      string            `json:"namespace"`
+	MatchingLabels map[string]string `json:"matchingLabels"`
+}
+
+type listArgs struct {
+	Cluster  string          `json:"cluster"`
+	Resource metav1.TypeMeta `json:"resource"`
+	Filter   filter          `json:"filter"`
+}
+
+// ListResult is what `#List` returns to a step.
+type ListResult struct {
+	Values map[string]any `json:"values,omitempty"`
+	Err    string         `json:"err,omitempty"`
+}
+
+func (k kube) matching(ctx context.Context, call providers.Call, cluster string, kind schema.GroupVersionKind, by filter) (*unstructured.UnstructuredList, error) {
+	return k.objects.List(ctx, call.Step, cluster, kind, by.Namespace, by.MatchingLabels)
+}
+
+func (k kube) items(ctx context.Context, call providers.Call, args listArgs) (map[string]any, error) {
+	list, err := k.matching(ctx, call, args.Cluster, args.Resource.GroupVersionKind(), args.Filter)
+	if err != nil {
+		return nil, err
+	}
+	for _, item := range list.Items {
+		call.ConcealSecrets(item.Object)
+	}
+	return list.UnstructuredContent(), nil
+}
+
+func (k kube) list(ctx context.Context, call providers.Call, args listArgs) (ListResult, error) {
+	values, err := k.items(ctx, call, args)
+	if isAnswer(err) {
+		return ListResult{Err: err.Error()}, nil
+	}
+	return ListResult{Values: values}, err
+}
+
+type patchArgs struct {
+	objectArgs
+	Patch cue.Value `json:"patch"`
+}
+
+type patchResult struct {
+	Result map[string]any `json:"result"`
+}
+
+func (k kube) patch(ctx context.Context, call providers.Call, args patchArgs) (patchResult, error) {
+	live, err := k.fetch(ctx, call, args.Cluster, args.Value, "value")
+	if err != nil {
+		return patchResult{}, err
+	}
+	patched, err := patchedTree(patch.FromTree(live.Object), args.Patch)
+	if err != nil {
+		return patchResult{}, err
+	}
+	result, err := k.write(ctx, call, args.Cluster, live, patched)
+	return patchResult{Result: result}, err
+}
+
+// Patched returns an object with a patch applied by the rules of a trait's patch.
+func Patched(object, change cue.Value) (map[string]any, error) {
+	document, err := patch.Read(object)
+	if err != nil {
+		return nil, err
+	}
+	return patchedTree(document, change)
+}
+
+func patchedTree(document *patch.Document, change cue.Value) (map[string]any, error) {
+	if err := document.Apply(change); err != nil {
+		return nil, err
+	}
+	tree, err := document.Tree()
+	fields, _ := tree.(map[string]any)
+	return fields, err
+}
+
+func (k kube) write(ctx context.Context, call providers.Call, cluster string, live *unstructured.Unstructured, patched map[string]any) (result map[string]any, err error) {
+	call.ConcealSecrets(patched)
+	if equality.Semantic.DeepEqual(live.Object, patched) {
+		return live.Object, nil
+	}
+	err = checkpointed(ctx, call.Step, func() error {
+		written, err := k.objects.Patch(ctx, call.Step, cluster, live, &unstructured.Unstructured{Object: patched})
+		if err == nil {
+			result = written.Object
+		}
+		return err
+	})
+	return result, err
+}
+
+// checkpointed stores the run's progress around a change, so that a crash cannot make an earlier
+// step run again after it.
+func checkpointed(ctx context.Context, step providers.Step, change func() error) error {
+	if step == nil {
+		return change()
+	}
+	if err := step.Checkpoint(ctx); err != nil {
+		return err
+	}
+	if err := change(); err != nil {
+		return err
+	}
+	return step.Checkpoint(ctx)
+}
+
+type deleteArgs struct {
+	objectArgs
+	Filter *filter `json:"filter"`
+}
+
+func (k kube) delete(ctx context.Context, call providers.Call, args deleteArgs) (objectResult, error) {
+	doomed, err := k.doomed(ctx, call, args)
+	if err == nil && len(doomed) > 0 {
+		err = checkpointed(ctx, call.Step, func() error {
+			for _, object := range doomed {
+				err := k.objects.Delete(ctx, call.Step, args.Cluster, &object)
+				if goneMeanwhile := args.Filter != nil && apierrors.IsNotFound(err); err != nil && !goneMeanwhile {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	if isAnswer(err) {
+		return objectResult{Err: err.Error()}, nil
+	}
+	return objectResult{}, err
+}
+
+func (k kube) doomed(ctx context.Context, call providers.Call, args deleteArgs) ([]unstructured.Unstructured, error) {
+	if args.Filter == nil {
+		identity, err := identify(args.Value, "value")
+		if err != nil {
+			return nil, err
+		}
+		return []unstructured.Unstructured{*identity}, nil
+	}
+	kind := (&unstructured.Unstructured{Object: args.Value}).GroupVersionKind()
+	unbounded := providers.Permanent(fmt.Errorf("refusing to delete every %s: filter needs matchingLabels, or a namespace that holds them", kind.Kind))
+	if args.Filter.Namespace == "" && len(args.Filter.MatchingLabels) == 0 {
+		return nil, unbounded
+	}
+	list, err := k.matching(ctx, call, args.Cluster, kind, *args.Filter)
+	if err != nil {
+		return nil, err
+	}
+	// A namespace does not narrow down a kind that has none.
+	if len(args.Filter.MatchingLabels) == 0 && len(list.Items) > 0 && list.Items[0].GetNamespace() == "" {
+		return nil, unbounded
+	}
+	return list.Items, nil
+}

@@ -1,0 +1,67 @@
+package metrics
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"cuelang.org/go/cue/cuecontext"
+	"cuelang.org/go/cue/parser"
+	"github.com/prometheus/client_golang/api"
+	prometheus "github.com/prometheus/client_golang/api/prometheus/v1"
+	"github.com/prometheus/common/model"
+
+	"github.com/lateen-dev/lateen/providers"
+	"github.com/lateen-dev/lateen/providers/internal/exchange"
+)
+
+// Query asks a Prometheus server for the present value of a scalar, or of a vector of one sample.
+func Query(ctx context.Context, network providers.Network, endpoint, query string) (float64, error) {
+	server, err := exchange.Parse(endpoint)
+	if err != nil {
+		return 0, &providers.ArgumentError{Err: fmt.Errorf("metricEndpoint: %w", err)}
+	}
+	client, err := api.NewClient(api.Config{Address: endpoint, RoundTripper: network.Transport(nil)})
+	if err != nil {
+		return 0, exchange.WithoutURL(err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, network.MaxTimeout())
+	defer cancel()
+	answer, _, err := prometheus.NewAPI(client).Query(ctx, query, time.Time{})
+	if err != nil {
+		refusal, refused := errors.AsType[*prometheus.Error](err)
+		err = fmt.Errorf("query %s: %w", server.Host, exchange.WithoutURL(err))
+		if refused && refusal.Type == prometheus.ErrBadData {
+			return 0, providers.Permanent(err)
+		}
+		return 0, err
+	}
+	switch answer := answer.(type) {
+	case *model.Scalar:
+		return float64(answer.Value), nil
+	case model.Vector:
+		if len(answer) != 1 || answer[0].Histogram != nil {
+			return 0, fmt.Errorf("the query gives %d samples, and must give one number", len(answer))
+		}
+		return float64(answer[0].Value), nil
+	}
+	return 0, providers.Permanent(errors.New("the query must give a scalar or an instant vector"))
+}
+
+// Meets reports whether a value meets a condition such as ">=0.9". NaN, which a rate of no
+// requests gives, meets none.
+func Meets(value float64, condition string) (bool, error) {
+	if math.IsNaN(value) {
+		return false, nil
+	}
+	finite := max(-math.MaxFloat64, min(value, math.MaxFloat64))
+	if comparison, err := parser.ParseExpr("condition", strconv.FormatFloat(finite, 'f', -1, 64)+" "+condition); err == nil {
+		if met, err := cuecontext.New().BuildExpr(comparison).Bool(); err == nil {
+			return met, nil
+		}
+	}
+	return false, fmt.Errorf("condition: %q is not a comparison such as \">=0.9\"", condition)
+}
