@@ -41,17 +41,18 @@ func NewCatalog(systemNamespace string) *Catalog {
 }
 
 // Put adds def, or replaces the definition of its kind, namespace and name.
-func (c *Catalog) Put(def *Definition) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.entries[keyOf(def)] = def
-}
+func (c *Catalog) Put(def *Definition) { c.Replace(nil, def) }
 
-// Remove forgets the definition that has the kind, namespace and name of def.
-func (c *Catalog) Remove(def *Definition) {
+// Replace forgets old and puts def, in one step. Either may be nil.
+func (c *Catalog) Replace(old, def *Definition) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	delete(c.entries, keyOf(def))
+	if old != nil && c.entries[keyOf(old)] == old {
+		delete(c.entries, keyOf(old))
+	}
+	if def != nil {
+		c.entries[keyOf(def)] = def
+	}
 }
 
 // In returns the definition as it would be in another namespace.

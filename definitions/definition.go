@@ -71,6 +71,21 @@ func (d *Definition) Policy() *v1beta1.PolicyDefinitionSpec {
 	return nil
 }
 
+// Version returns the version that the author has given the definition, or "".
+func (d *Definition) Version() string {
+	switch o := d.Object.(type) {
+	case *v1beta1.ComponentDefinition:
+		return o.Spec.Version
+	case *v1beta1.TraitDefinition:
+		return o.Spec.Version
+	case *v1beta1.PolicyDefinition:
+		return o.Spec.Version
+	case *v1beta1.WorkflowStepDefinition:
+		return o.Spec.Version
+	}
+	return ""
+}
+
 // Description returns the author's one-line summary.
 func (d *Definition) Description() string {
 	return d.Object.GetAnnotations()[oam.AnnotationDescription]

@@ -188,7 +188,9 @@ func (s schema) describe() string {
 	return strings.TrimSpace(strings.Join(choices, " or ") + " " + strings.Join(bounds, " and "))
 }
 
-func source(expr ast.Expr) string {
+func source(expr ast.Expr) string { return cuevalue.Brief(string(formatted(expr))) }
+
+func formatted(expr ast.Expr) []byte {
 	text, _ := format.Node(expr) // It was parsed, so it can be printed.
-	return cuevalue.Brief(string(text))
+	return text
 }
