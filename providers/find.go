@@ -26,6 +26,7 @@ type node struct {
 	selectors          []cue.Selector
 	path               flow.Path
 	name               string
+	outline            *flow.Outline
 }
 
 func (n node) args(function Function) cue.Value {
@@ -65,7 +66,7 @@ type child struct {
 }
 
 // find lists the calls that have not been made, in the order in which they are due: children
-// before their parent, and siblings by their @step attribute and then as CUE orders them.
+// before their parent, and siblings by their @step attribute and then as they are written.
 func (e *Evaluation) find() []node {
 	if !e.program.plan.HasCalls() {
 		return nil
@@ -83,7 +84,7 @@ func (e *Evaluation) find() []node {
 			for _, child := range e.children(at) {
 				if inner, ok := holder.Child(child.label); ok {
 					selectors := append(slices.Clip(at.selectors), child.selector)
-					visit(node{value: child.value, selectors: selectors, path: at.path.With(child.label)}, inner)
+					visit(node{value: child.value, selectors: selectors, path: at.path.With(child.label), outline: at.outline.Field(child.label)}, inner)
 				}
 			}
 		}
@@ -95,7 +96,7 @@ func (e *Evaluation) find() []node {
 			due = append(due, at)
 		}
 	}
-	visit(node{value: e.value}, e.program.plan.Root())
+	visit(node{value: e.value, outline: e.program.plan.Outline()}, e.program.plan.Root())
 	return due
 }
 
@@ -124,6 +125,7 @@ func (e *Evaluation) children(parent node) (children []child) {
 		}
 		children = append(children, next)
 	}
+	arrange(children, parent.outline)
 	slices.SortStableFunc(children, func(a, b child) int { return cmp.Compare(a.order, b.order) })
 	if parent.selectors == nil {
 		e.position = make(map[string]int, len(children))
@@ -132,4 +134,24 @@ func (e *Evaluation) children(parent node) (children []child) {
 		}
 	}
 	return children
+}
+
+// arrange puts the fields that the template writes into its order. The others, which come from a
+// definition, keep the places that CUE gave them.
+func arrange(fields []child, outline *flow.Outline) {
+	type ranked struct {
+		child
+		rank int
+	}
+	var places []int
+	var written []ranked
+	for i, field := range fields {
+		if rank, known := outline.Field(field.label).Rank(field.value.Pos); known {
+			places, written = append(places, i), append(written, ranked{field, rank})
+		}
+	}
+	slices.SortStableFunc(written, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
+	for i, place := range places {
+		fields[place] = written[i].child
+	}
 }

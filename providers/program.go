@@ -2,6 +2,7 @@ package providers
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"cuelang.org/go/cue"
@@ -34,6 +35,10 @@ func (s Set) Resolve(ctx context.Context, value cue.Value, file *ast.File) (cue.
 // Conflict returns an error in value that no result of a call can take away. unknown names the
 // places, such as {"parameter", "url"}, that are yet to be filled in.
 func (p *Program) Conflict(value cue.Value, unknown ...[]string) error {
+	// To CUE such a name is merely incomplete, so the step would succeed without its call.
+	if undefined := p.plan.Undefined; len(undefined) > 0 {
+		return fmt.Errorf("package %q has no %s", undefined[0].Package, undefined[0].Field)
+	}
 	problems := value.Validate()
 	if problems == nil {
 		return nil

@@ -10,6 +10,7 @@ import (
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/definitions"
 	"github.com/lateen-dev/lateen/engine"
+	"github.com/lateen-dev/lateen/internal/treepath"
 	"github.com/lateen-dev/lateen/providers"
 )
 
@@ -41,7 +42,7 @@ func (r *Runner) Check(step v1alpha1.SubStep) error {
 		}
 		// An input can be anything, and replaces what the properties hold there. If it cannot
 		// be placed yet, an earlier input may be about to make room for it.
-		if placed, err := place(parameter, path, ast.NewIdent("_")); err == nil {
+		if placed, err := path.Set(parameter, ast.NewIdent("_")); err == nil {
 			parameter, _ = placed.(map[string]any)
 		}
 		unknown = append(unknown, parameterPath(path))
@@ -64,7 +65,7 @@ func faultIn(template *definitions.Template, program *providers.Program, value c
 	if !isFault || !fault.Missing {
 		return nil
 	}
-	selectors, err := parsePath(fault.Path)
+	selectors, err := treepath.Parse(fault.Path)
 	missing := parameterPath(selectors)
 	supplied := slices.ContainsFunc(unknown, func(path []string) bool {
 		common := min(len(path), len(missing))

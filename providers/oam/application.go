@@ -15,7 +15,8 @@ type Target struct {
 	Component v1beta1.Component
 	// Cluster and Namespace are empty for the Application's own.
 	Cluster, Namespace string
-	// Patch, if it exists, changes the workload as a trait's patch would.
+	// Patch, if it exists, changes the workload by its field `workload`, and the other objects by
+	// `traits.<output name>`.
 	Patch cue.Value
 }
 

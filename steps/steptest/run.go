@@ -83,17 +83,23 @@ func Template(t testing.TB, source, step string) *Run {
 // Builtin is [Template] for the built-in step of the given type.
 func Builtin(t testing.TB, stepType, step string) *Run {
 	t.Helper()
+	return Template(t, Source(t, stepType), step)
+}
+
+// Source returns the template of a built-in step.
+func Source(t testing.TB, stepType string) string {
+	t.Helper()
 	all, err := steps.Builtin()
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, definition := range all {
 		if definition.Name == stepType {
-			return Template(t, definition.Source, step)
+			return definition.Source
 		}
 	}
 	t.Fatalf("no built-in step is called %s", stepType)
-	return nil
+	return ""
 }
 
 func (r *Run) newRunner() *steps.Runner {

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"slices"
 	"strings"
 
 	"cuelang.org/go/cue/ast"
@@ -9,30 +8,14 @@ import (
 	"cuelang.org/go/cue/token"
 )
 
-// reference is a path into the struct that stands depth labels deep in the file.
-type reference struct {
-	depth int
-	path  Path
-	// exact is unset for something that was computed from path, whose fields are not path's.
-	exact bool
-	// imported marks anything from a package that may have calls.
-	imported bool
-	// lost marks a field whose place in the evaluated template is not known.
-	lost bool
-}
-
-// scope binds names to what they stand for.
-type scope struct {
-	parent *scope
-	names  map[string][]reference
-	lets   map[string]ast.Expr
-}
-
 type builder struct {
 	*Graph
 	template bool
 	// expanding holds the let expressions being followed, which may be cyclic.
 	expanding map[ast.Expr]bool
+	// conditional is set inside a comprehension; loop is the outermost `for` of the current struct.
+	conditional bool
+	loop        token.Pos
 }
 
 // sink receives the references that an expression makes, and the place that each one feeds.
@@ -56,7 +39,7 @@ func build(file *ast.File, template bool) *Graph {
 		if spec.Name != nil {
 			name = spec.Name.Name
 		}
-		imports.names[name] = []reference{{imported: true}}
+		imports.names[name] = []reference{{imported: true, pkg: path.Path}}
 	}
 	b.declarations(file.Decls, imports, nil, copied, func(ref reference, site Path, how use) {
 		b.link(ref, []Path{site}, how, 0)
@@ -89,7 +72,11 @@ func (b builder) declarations(decls []ast.Decl, outer *scope, site Path, how use
 		switch decl := decl.(type) {
 		case *ast.Field:
 			name := labelOf(decl.Label)
-			field := []reference{{depth: len(site), path: Path{name}, exact: true, lost: how != copied || name == Any}}
+			var field []reference
+			// In an operand, all that the field is made of feeds site already.
+			if how == copied {
+				field = []reference{{depth: len(site), path: Path{name}, exact: true, lost: name == Any}}
+			}
 			inner.names[name] = field
 			if alias, ok := decl.Label.(*ast.Alias); ok {
 				inner.names[alias.Ident.Name] = field
@@ -103,6 +90,7 @@ func (b builder) declarations(decls []ast.Decl, outer *scope, site Path, how use
 		case *ast.Field:
 			b.field(decl, inner, site, how, out)
 		case *ast.EmbedDecl:
+			b.embeds = b.embeds || len(site) == 0
 			b.expression(decl.Expr, inner, site, how, out)
 		case *ast.Comprehension:
 			b.comprehension(decl, inner, site, how, out)
@@ -112,13 +100,6 @@ func (b builder) declarations(decls []ast.Decl, outer *scope, site Path, how use
 			b.expression(decl, inner, site, how, out)
 		}
 	}
-}
-
-func (s *scope) bindLet(let *ast.LetClause) {
-	if s.lets == nil {
-		s.lets = map[string]ast.Expr{}
-	}
-	s.lets[let.Ident.Name] = let.Expr
 }
 
 func (b builder) field(field *ast.Field, in *scope, site Path, how use, out sink) {
@@ -135,9 +116,15 @@ func (b builder) field(field *ast.Field, in *scope, site Path, how use, out sink
 	if how == copied {
 		if len(site) == 0 {
 			b.declared[name]++
-			b.aliases[name] = isReference(field.Value)
+			b.aliases[name] = !b.conditional && isReference(field.Value)
 		}
 		site = site.With(name)
+		at := declaration{start: field.Pos(), end: field.End(), rank: field.Pos().Offset(), conditional: b.conditional}
+		if name == Any && b.loop.IsValid() {
+			at.rank = b.loop.Offset()
+		}
+		b.outline.declare(site, at)
+		b.loop = token.NoPos
 	}
 	switch label := field.Label.(type) {
 	case *ast.Interpolation:
@@ -149,6 +136,7 @@ func (b builder) field(field *ast.Field, in *scope, site Path, how use, out sink
 }
 
 func (b builder) comprehension(c *ast.Comprehension, in *scope, site Path, how use, out sink) {
+	b.conditional = true
 	guarded := out
 	if how == copied {
 		sites := declaredBy(c.Value, site)
@@ -160,6 +148,9 @@ func (b builder) comprehension(c *ast.Comprehension, in *scope, site Path, how u
 		case *ast.IfClause:
 			b.expression(clause.Condition, in, site, max(how, computed), guarded)
 		case *ast.ForClause:
+			if !b.loop.IsValid() {
+				b.loop = clause.Pos()
+			}
 			b.expression(clause.Source, in, site, max(how, computed), guarded)
 			inner.names[clause.Value.Name] = selecting(b.resolve(clause.Source, in), Any)
 			if clause.Key != nil {
@@ -212,6 +203,9 @@ func (b builder) expression(expr ast.Expr, in *scope, site Path, how use, out si
 			out(ref, site, how)
 		}
 		operands(address, subscripts(expr)...)
+		if how == copied {
+			b.borrow(expr, in)
+		}
 	case *ast.StructLit:
 		b.declarations(expr.Elts, in, site, how, out)
 	case *ast.ListLit:
@@ -247,78 +241,6 @@ func (b builder) expression(expr ast.Expr, in *scope, site Path, how use, out si
 	default:
 		b.opaque = true
 	}
-}
-
-// resolve returns the fields that an expression stands for, or is computed from.
-func (b builder) resolve(expr ast.Expr, in *scope) (refs []reference) {
-	switch expr := expr.(type) {
-	case *ast.Ident:
-		return b.lookup(expr.Name, in)
-	case *ast.SelectorExpr:
-		return selecting(b.resolve(expr.X, in), labelOf(expr.Sel))
-	case *ast.IndexExpr:
-		label := Any
-		if text, ok := expr.Index.(*ast.BasicLit); ok && text.Kind == token.STRING {
-			label = labelOf(text)
-		}
-		return selecting(b.resolve(expr.X, in), label)
-	}
-	b.expression(expr, in, nil, computed, func(ref reference, _ Path, _ use) {
-		ref.exact = false
-		refs = append(refs, ref)
-	})
-	return refs
-}
-
-func (b builder) lookup(name string, in *scope) (refs []reference) {
-	for ; in != nil; in = in.parent {
-		if refs, ok := in.names[name]; ok {
-			if len(refs) == 1 && refs[0].lost {
-				b.opaque = true
-				return nil
-			}
-			return refs
-		}
-		let, ok := in.lets[name]
-		if !ok {
-			continue
-		}
-		if b.expanding[let] {
-			return nil
-		}
-		b.expanding[let] = true
-		refs = b.resolve(let, in)
-		for _, subscript := range subscripts(let) {
-			refs = slices.Concat(refs, b.resolve(&ast.ParenExpr{X: subscript}, in))
-		}
-		delete(b.expanding, let)
-		// Remembering the result keeps a chain of lets linear.
-		in.names[name] = refs
-		return refs
-	}
-	b.opaque = b.opaque || name == "self"
-	return nil
-}
-
-func selecting(refs []reference, label string) []reference {
-	selected := slices.Clone(refs)
-	for i, ref := range selected {
-		if ref.exact {
-			selected[i].path = ref.path.With(label)
-		}
-	}
-	return selected
-}
-
-// subscripts lists the indexes along a chain of selections.
-func subscripts(expr ast.Expr) []ast.Expr {
-	switch expr := expr.(type) {
-	case *ast.SelectorExpr:
-		return subscripts(expr.X)
-	case *ast.IndexExpr:
-		return append(subscripts(expr.X), expr.Index)
-	}
-	return nil
 }
 
 func isReference(expr ast.Expr) bool {

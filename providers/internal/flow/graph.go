@@ -54,6 +54,9 @@ type edge struct {
 	offset int
 }
 
+// Name is a top-level field of a package.
+type Name struct{ Package, Field string }
+
 // Graph is the references of one file.
 type Graph struct {
 	// Imports lists the imported packages outside CUE's standard library.
@@ -64,6 +67,9 @@ type Graph struct {
 	origins []Path
 	// calls are those of them that have a `#do` of their own.
 	calls []Path
+	// borrowed lists the fields of imported packages that the file uses.
+	borrowed []Name
+	outline  Outline
 	// declared counts the declarations of each top-level field; aliases holds those that are
 	// nothing but a reference.
 	declared map[string]int
@@ -71,6 +77,8 @@ type Graph struct {
 	// ordered is set by a @step attribute, constrained by a declaration of `$returns`, and opaque
 	// by syntax whose references are not followed.
 	ordered, constrained, opaque bool
+	// embeds is set if the file may have top-level fields that it does not declare.
+	embeds bool
 	// nests is set for a package in which a call may hold another.
 	nests bool
 }
@@ -81,7 +89,7 @@ func ParsePackage(files map[string]string) *Graph {
 	for name, source := range files {
 		file, err := parser.ParseFile(name, source)
 		if err != nil {
-			return &Graph{opaque: true, ordered: true}
+			return &Graph{opaque: true, ordered: true, embeds: true}
 		}
 		for _, decl := range file.Decls {
 			if _, ok := decl.(*ast.ImportDecl); ok {

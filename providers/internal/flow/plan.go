@@ -18,6 +18,8 @@ type Plan struct {
 	Ordered bool
 	// NestsCalls is set if a call's definition may hold further calls.
 	NestsCalls bool
+	// Undefined lists the fields that the template takes from packages that lack them.
+	Undefined []Name
 	// opaque is set if some references are unknown, so that anything may read anything.
 	opaque bool
 }
@@ -39,6 +41,11 @@ func NewPlan(template *Graph, lookup func(path string) *Graph) *Plan {
 			}
 		}
 	}
+	for _, name := range template.borrowed {
+		if from := lookup(name.Package); from != nil && !from.embeds && from.declared[name.Field]+from.declared[Any] == 0 {
+			p.Undefined = append(p.Undefined, name)
+		}
+	}
 	p.holders = p.spread(template.origins, func(link edge, _ []Path) bool {
 		return link.use <= computed && !slices.Contains(link.from, "$returns") && !slices.Contains(link.from, "$params")
 	})
@@ -48,6 +55,9 @@ func NewPlan(template *Graph, lookup func(path string) *Graph) *Plan {
 
 // HasCalls reports whether the template can hold any call.
 func (p *Plan) HasCalls() bool { return p.opaque || len(p.holders) > 0 }
+
+// Outline returns the order of the template's top-level fields.
+func (p *Plan) Outline() *Outline { return &p.template.outline }
 
 // Holder is a cursor that follows a walk through the template.
 type Holder struct {
@@ -116,9 +126,11 @@ func (p *Plan) Readers(results []Path) []Path {
 // Holders returns the places at or below which calls can stand.
 func (p *Plan) Holders() []Path { return p.holders }
 
-// IsAlias reports whether a top-level field only gives another a second name, and so cannot fail.
+// IsAlias reports whether a top-level field only gives another a second name, and so can neither
+// fail nor hold a call.
 func (p *Plan) IsAlias(field string) bool {
-	return p.template.aliases[field] && p.template.declared[field] == 1 && p.template.declared[Any] == 0
+	return p.template.aliases[field] && p.template.declared[field] == 1 && p.template.declared[Any] == 0 &&
+		!slices.ContainsFunc(p.holders, Path{field}.Overlaps)
 }
 
 // Call is a call that an attempt has made.
