@@ -25,10 +25,12 @@ func (r *Run) attemptIfDue(ctx context.Context, n *node) {
 		r.wakeAt(n.due)
 		return
 	}
-	if r.inFlight < r.options.Concurrency {
+	if !r.busy() {
 		r.launch(ctx, n)
 	}
 }
+
+func (r *Run) busy() bool { return r.inFlight >= r.options.Concurrency }
 
 func (r *Run) launch(ctx context.Context, n *node) {
 	ctx, n.cancel = context.WithCancel(context.WithoutCancel(ctx))
@@ -87,7 +89,7 @@ func (r *Run) record(n *node, result Result) {
 		r.finish(n, v1alpha1.StepSucceeded, "", result.Message)
 	case Broke:
 		r.finish(n, v1alpha1.StepSucceeded, v1alpha1.ReasonTerminate, result.Message)
-		r.halted, r.progress.Terminated = true, true
+		r.progress.Terminated, n.top().broke = true, true
 	case Waiting:
 		r.recordWait(n, result)
 	case Suspended:
@@ -95,9 +97,12 @@ func (r *Run) record(n *node, result Result) {
 	case Errored:
 		r.recordError(n, result.Message)
 	case Failed:
-		if result.Reason == v1alpha1.ReasonFailedAfterRetries {
+		switch result.Reason {
+		case v1alpha1.ReasonFailedAfterRetries:
 			r.giveUp(n, result.Message)
-		} else {
+		case "", v1alpha1.ReasonExecute: // neither would finish the step
+			r.finish(n, v1alpha1.StepFailed, v1alpha1.ReasonAction, result.Message)
+		default:
 			r.finish(n, v1alpha1.StepFailed, result.Reason, result.Message)
 		}
 	}

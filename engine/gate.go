@@ -34,16 +34,20 @@ func (r *Run) holdAtGate(n *node, result Result) {
 // gateHolds opens a gate whose time has come. A step with no note of its gate is attempted, to
 // learn it.
 func (r *Run) gateHolds(n *node) bool {
-	if r.memory.Note(n.note(noteGate)) == "" {
+	gate := r.memory.Note(n.note(noteGate))
+	if gate == "" {
 		return n.attempts > 0
 	}
-	resumeAt, err := time.Parse(time.RFC3339Nano, r.memory.Note(n.note(noteResumeAt)))
-	if err != nil {
-		return true
-	}
-	if r.now.Before(resumeAt) {
-		r.wakeAt(resumeAt)
-		return true
+	// A crash can fall between storing a release in the Memory and in the Progress.
+	if !released(r.memory, n.status.ID, gate) {
+		resumeAt, err := time.Parse(time.RFC3339Nano, r.memory.Note(n.note(noteResumeAt)))
+		if err != nil {
+			return true
+		}
+		if r.now.Before(resumeAt) {
+			r.wakeAt(resumeAt)
+			return true
+		}
 	}
 	r.release(n)
 	return false

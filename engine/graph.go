@@ -20,6 +20,8 @@ type node struct {
 	// previous is the sibling that must finish first, in StepByStep.
 	previous *node
 	targets  []target
+	// alias is the `name` or `component` property, to which a step also answers.
+	alias string
 
 	isGroup bool
 	// loop is set on a step with forEach, whose children are made when it starts.
@@ -63,6 +65,19 @@ func (n *node) reads() []string {
 		paths = append(paths, n.loop.ForEach.From)
 	}
 	return paths
+}
+
+// top returns the top-level step that n is, or lies in.
+func (n *node) top() *node {
+	for n.parent.parent != nil {
+		n = n.parent
+	}
+	return n
+}
+
+// inside reports whether n is other, or lies below it.
+func (n *node) inside(other *node) bool {
+	return n != nil && (n == other || n.parent.inside(other))
 }
 
 func (n *node) adopt(child *node, sequential bool) {
@@ -128,11 +143,17 @@ func (g *graph) link(parent *node) error {
 			continue
 		}
 		g.byName[n.spec.Name] = n
-		if alias := aliasOf(n.spec); alias != "" && n.each == nil {
-			g.byAlias[alias] = append(g.byAlias[alias], n)
+		if inLoop := n.each != nil || n.parent.loop != nil; !inLoop {
+			n.alias = aliasOf(n.spec)
+		}
+		if n.alias != "" {
+			g.byAlias[n.alias] = append(g.byAlias[n.alias], n)
 		}
 		for _, output := range n.spec.Outputs {
-			g.producers[topKey(output.Name)] = append(g.producers[topKey(output.Name)], n)
+			key := topKey(output.Name)
+			if known := g.producers[key]; len(known) == 0 || known[len(known)-1] != n {
+				g.producers[key] = append(known, n)
+			}
 		}
 	}
 	seen := map[*node]bool{}
@@ -168,13 +189,13 @@ func aliasOf(step v1alpha1.SubStep) string {
 	if step.Properties == nil {
 		return ""
 	}
-	var properties struct{ Name, Component json.RawMessage }
+	var properties map[string]json.RawMessage
 	if json.Unmarshal(step.Properties.Raw, &properties) != nil {
 		return ""
 	}
-	for _, raw := range []json.RawMessage{properties.Name, properties.Component} {
+	for _, key := range []string{"name", "component"} {
 		var alias string
-		if json.Unmarshal(raw, &alias) == nil && alias != "" {
+		if json.Unmarshal(properties[key], &alias) == nil && alias != "" {
 			return alias
 		}
 	}
@@ -199,7 +220,7 @@ func (g *graph) producersOf(from string) []*node {
 	var found []*node
 	for _, n := range g.producers[topKey(from)] {
 		feeds := func(output v1alpha1.Output) bool { return within(from, output.Name) || within(output.Name, from) }
-		if slices.ContainsFunc(n.spec.Outputs, feeds) && !slices.Contains(found, n) {
+		if slices.ContainsFunc(n.spec.Outputs, feeds) {
 			found = append(found, n)
 		}
 	}
@@ -220,7 +241,7 @@ func (g *graph) prerequisites(n *node) []prerequisite {
 		all = append(all, prerequisite{target.node, "dependsOn"})
 	}
 	for _, from := range n.reads() {
-		producers := g.producersOf(from)
+		producers := g.producersOf(n.variableFor(from))
 		// Within a loop a name means this iteration's output; outside it, the loop's list.
 		producers = slices.DeleteFunc(producers, func(p *node) bool {
 			return p == n.group() && p.loop != nil || p.parent.loop != nil && p.parent != n.parent

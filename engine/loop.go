@@ -89,6 +89,14 @@ func (r *Run) unroll(n *node) error {
 	return r.link(n)
 }
 
+// startLoop unrolls a loop, and drops what an earlier execution of it has left behind.
+func (r *Run) startLoop(loop *node) {
+	if err := r.unroll(loop); err != nil {
+		r.finish(loop, v1alpha1.StepFailed, v1alpha1.ReasonProcessParameter, err.Error())
+	}
+	r.forgetUnfinishedOutputs(loop)
+}
+
 // rollUp undoes unroll.
 func (r *Run) rollUp(loop *node) {
 	for n := range loop.descendants() {
@@ -186,6 +194,9 @@ func instantiate(loop v1alpha1.Step, step v1alpha1.SubStep, label string) v1alph
 
 // variableFor returns where an iteration keeps an output of the loop's body, or else from itself.
 func (n *node) variableFor(from string) string {
+	if n.each == nil {
+		return from
+	}
 	loop := n.group()
 	if slices.ContainsFunc(loop.spec.Outputs, func(output v1alpha1.Output) bool { return within(from, output.Name) }) {
 		return loop.spec.Name + "-" + n.each.Key + "-" + from

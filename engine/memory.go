@@ -13,7 +13,8 @@ import (
 type Contents struct {
 	// Vars is the tree of variables.
 	Vars map[string]any
-	// Notes holds what steps and the engine must not forget. Keys start with a step's id.
+	// Notes holds what steps and the engine must not forget. A key is a step's id, a dot and a
+	// name, or has no dot if the note belongs to the whole run.
 	Notes map[string]string
 }
 
@@ -147,21 +148,22 @@ func (m *Memory) dropVar(path string) {
 	defer m.mu.Unlock()
 	for _, side := range []*Contents{&m.public, &m.secret} {
 		if _, ok := lookup(side.Vars, path); ok {
-			side.Vars = without(side.Vars, strings.Split(path, "."))
+			remove(side.Vars, strings.Split(path, "."))
 			m.version++
 		}
 	}
 }
 
-// dropNotes removes the notes of the step with the given id.
-func (m *Memory) dropNotes(id string) {
+// keepNotes removes the notes of steps other than those with the given ids.
+func (m *Memory) keepNotes(ids map[string]bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, notes := range []map[string]string{m.public.Notes, m.secret.Notes} {
-		before := len(notes)
-		maps.DeleteFunc(notes, func(key, _ string) bool { return strings.HasPrefix(key, id+".") })
-		if len(notes) != before {
-			m.version++
+		for key := range notes {
+			if id, _, ofStep := strings.Cut(key, "."); ofStep && !ids[id] {
+				delete(notes, key)
+				m.version++
+			}
 		}
 	}
 }

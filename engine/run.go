@@ -53,11 +53,10 @@ type Run struct {
 	memory   *Memory
 	inbox    inbox
 
-	// progress lacks the steps, which are in the nodes.
+	// progress lacks the steps, which are in the nodes. Until the run ends, Terminated is set only
+	// by terminate and by #Break, and means that only steps with an `if` may still start. A
+	// failure leaves it alone: the vela CLI would refuse to resume a gate that follows one.
 	progress v1alpha1.Progress
-	// halted is set by terminate and by #Break: only steps with an `if` may still start.
-	// progress.Terminated cannot say so, since any failure sets it too.
-	halted bool
 	// paused is set by the user's suspend: nothing starts. progress.Suspend cannot say so,
 	// since any gate sets it too.
 	paused bool
@@ -65,9 +64,12 @@ type Run struct {
 	now       time.Time
 	next      Next
 	changes   uint64
+	passes    uint64
 	positions int
 	inFlight  int
 	warned    map[string]bool
+	// statuses is what an `if` sees. It is nil until one needs it.
+	statuses map[string]v1alpha1.StepStatus
 	// checkpoints and held wait for Stored.
 	checkpoints []chan struct{}
 	held        []*node
@@ -112,8 +114,9 @@ func (r *Run) Advance(ctx context.Context) Next {
 	for !r.progress.Finished {
 		before := r.changes
 		r.next.WakeAt = time.Time{}
+		r.passes++
 		r.visitChildren(ctx, r.root)
-		if r.changes == before && !r.endBlockedStep() {
+		if r.changes == before && !r.breakDeadlock() {
 			break
 		}
 	}
@@ -154,7 +157,7 @@ func (r *Run) summarize() {
 		return
 	}
 	progress.Suspend = r.paused || r.root.contains((*node).atGate)
-	done, failed, terminated := true, false, r.halted
+	done, failed, terminated := true, false, progress.Terminated
 	for _, top := range r.root.children {
 		done = done && top.finished()
 		failed = failed || top.failed() && top.status.Reason != v1alpha1.ReasonTerminate

@@ -12,7 +12,7 @@ type Runner interface {
 	// Attempt evaluates a step once. It runs on a goroutine of its own, beside attempts at
 	// other steps, and ctx ends when the step times out or the run is terminated.
 	Attempt(ctx context.Context, attempt Attempt) Result
-	// Condition evaluates a step's `if`. It must not block.
+	// Condition evaluates a step's `if`. It must not block, and must not keep or change status.
 	Condition(step Subject, status map[string]v1alpha1.StepStatus) (bool, error)
 	// GroupOutputs evaluates the outputs of a step-group, which see only `context`. It must not block.
 	GroupOutputs(step Subject) (map[string]Value, error)

@@ -3,29 +3,35 @@ package engine
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 )
 
-// ifAlways is the `if` that runs a step whatever came before it.
-const ifAlways = "always"
+// pendingOn starts the message of every pending step.
+const pendingOn = "Pending on "
 
 func (r *Run) visitChildren(ctx context.Context, parent *node) {
 	for _, n := range parent.children {
 		if n.previous != nil && !n.previous.finished() {
 			return
 		}
-		if !n.finished() {
-			r.visit(ctx, n)
-		}
+		r.visit(ctx, n)
 	}
 }
 
-// visit moves an unfinished step as far as it can go now.
+// visit moves a step as far as it can go now.
 func (r *Run) visit(ctx context.Context, n *node) {
+	if n.finished() || n.pass == r.passes {
+		return
+	}
+	n.pass = r.passes
 	if !n.started() {
+		// With dependencies first, a skip spreads in one pass whatever the order of declaration.
+		for _, target := range n.targets {
+			if target.parent == n.parent {
+				r.visit(ctx, target.node)
+			}
+		}
 		if r.begin(n); !n.active() {
 			return
 		}
@@ -66,128 +72,40 @@ func (r *Run) begin(n *node) {
 	}
 	r.set(n, v1alpha1.StepRunning, "", "")
 	if n.loop != nil {
-		if err := r.unroll(n); err != nil {
-			r.finish(n, v1alpha1.StepFailed, v1alpha1.ReasonProcessParameter, err.Error())
-		}
+		r.startLoop(n)
 	}
 }
 
-// haltApplies spares the sub-steps of a group that started, by its `if`, after the halt.
+// haltApplies spares the sub-steps of a group that runs by its `if`, unless one of them halted the run.
 func (r *Run) haltApplies(n *node) bool {
-	if !r.halted {
-		return false
-	}
-	top := n
-	for top.parent != r.root {
-		top = top.parent
-	}
-	return top.spec.If == "" || top.contains(causedHalt)
+	top := n.top()
+	return r.progress.Terminated && (top.spec.If == "" || top.broke)
 }
 
 func causedHalt(n *node) bool { return n.status.Reason == v1alpha1.ReasonTerminate }
 
-// blocker says what a step is pending on, or "" if it is ready.
+// blocker says what a step is pending on, or "" if it can start.
 func (r *Run) blocker(n *node) string {
+	if name := n.unfinishedTarget(); name != "" {
+		return pendingOn + "DependsOn: " + name
+	}
+	if from := r.awaitedInput(n); from != "" {
+		return pendingOn + "Input: " + from
+	}
+	// A step that started and then queued would spend its timeout without an attempt.
+	if !n.isGroup && r.busy() {
+		return pendingOn + "the limit of concurrent steps"
+	}
+	return ""
+}
+
+func (n *node) unfinishedTarget() string {
 	for _, target := range n.targets {
 		if !target.finished() {
-			return "Pending on DependsOn: " + target.name
-		}
-	}
-	if from := r.missingInput(n); from != "" {
-		return "Pending on Input: " + from
-	}
-	return ""
-}
-
-func (r *Run) missingInput(n *node) string {
-	for _, from := range n.reads() {
-		if _, ok := r.input(n, from); !ok && !strings.HasPrefix(from, "context.") && !strings.HasPrefix(from, "parameter.") {
-			return from
+			return target.name
 		}
 	}
 	return ""
-}
-
-func (r *Run) input(n *node, from string) (Value, bool) {
-	switch {
-	case n.each == nil:
-		return r.memory.Var(from)
-	case within(from, eachVariable):
-		return n.each.lookup(from)
-	default:
-		return r.memory.Var(n.variableFor(from))
-	}
-}
-
-func (r *Run) subject(n *node) Subject {
-	subject := Subject{SubStep: n.spec, ID: n.status.ID, Each: n.each, Values: map[string]Value{}}
-	if group := n.group(); group != nil {
-		subject.Group, subject.GroupID = group.spec.Name, group.status.ID
-	}
-	for _, from := range n.reads() {
-		if value, ok := r.input(n, from); ok {
-			subject.Values[from] = value
-		}
-	}
-	return subject
-}
-
-// decide says whether a ready step runs.
-func (r *Run) decide(n *node) (runs bool, message string) {
-	switch {
-	case n.spec.If == ifAlways:
-		return true, ""
-	case n.spec.If != "":
-		runs, err := r.options.Runner.Condition(r.subject(n), r.statusesFor(n))
-		if err != nil {
-			r.warn(n, fmt.Sprintf("skipped, because its `if` is broken: %v", err))
-			return false, "pre check error: " + err.Error()
-		}
-		return runs, ""
-	case len(n.targets) > 0:
-		return !n.dependencySpoiled(), ""
-	}
-	for earlier := n.previous; earlier != nil; earlier = earlier.previous {
-		if earlier.status.Phase == v1alpha1.StepFailed {
-			return false, ""
-		}
-	}
-	return true, ""
-}
-
-func (n *node) dependencySpoiled() bool {
-	if n.spoiled == nil {
-		n.spoiled = new(slices.ContainsFunc(n.targets, func(t target) bool {
-			return t.status.Phase != v1alpha1.StepSucceeded || t.dependencySpoiled()
-		}))
-	}
-	return *n.spoiled
-}
-
-// statusesFor returns the `status` that a step's `if` sees.
-func (r *Run) statusesFor(n *node) map[string]v1alpha1.StepStatus {
-	statuses := map[string]v1alpha1.StepStatus{}
-	add := func(name string, step *node) {
-		if step.status.Phase != "" {
-			statuses[name] = step.status
-		}
-	}
-	for alias, steps := range r.byAlias {
-		if _, taken := r.byName[alias]; !taken {
-			for _, step := range steps {
-				add(alias, step)
-			}
-		}
-	}
-	for name, step := range r.byName {
-		add(name, step)
-	}
-	if n.each != nil { // within an iteration, siblings also answer to their declared names
-		for i, sibling := range n.parent.children {
-			add(bodyOf(*n.group().loop)[i].Name, sibling)
-		}
-	}
-	return statuses
 }
 
 // expire fails a step whose deadline has passed. Nothing in it runs again.
@@ -208,40 +126,50 @@ func (r *Run) expire(n *node) {
 		_ = r.resolveGroupOutputs(n) // the group has failed already
 	}
 	// The last message says what the step was still waiting for.
-	message := n.status.Message
-	if !n.started() {
-		message = ""
-	}
-	r.finish(n, v1alpha1.StepFailed, v1alpha1.ReasonTimeout, message)
+	r.finish(n, v1alpha1.StepFailed, v1alpha1.ReasonTimeout, n.status.Message)
 }
 
-// endBlockedStep ends one pending step if nothing is left that could make any of them ready.
-func (r *Run) endBlockedStep() bool {
+// breakDeadlock ends steps that wait for an input, once no step is left that could write it. It
+// reports whether it has changed anything.
+func (r *Run) breakDeadlock() bool {
 	if r.paused || r.root.contains(func(n *node) bool { return !n.isGroup && n.active() }) {
 		return false
 	}
-	var blocked *node
+	var blocked, causes []*node
 	for n := range r.root.descendants() {
-		if n.status.Phase != v1alpha1.StepPending || r.missingInput(n) == "" {
+		if n.status.Phase != v1alpha1.StepPending || n.unfinishedTarget() != "" {
 			continue
 		}
-		// Prefer the cause to the steps that wait for it.
-		unfinished := func(producer *node) bool { return !producer.finished() }
-		if isCause := !slices.ContainsFunc(r.producersOf(r.missingInput(n)), unfinished); isCause || blocked == nil {
-			if blocked = n; isCause {
-				break
-			}
+		from := r.missingInput(n)
+		if from == "" && !n.impatient { // the other writers of its inputs wait for it in their turn
+			n.impatient = true
+			return true
+		}
+		if blocked = append(blocked, n); !r.stillWritten(n, from) {
+			causes = append(causes, n)
 		}
 	}
-	if blocked == nil {
-		return false
+	if len(causes) == 0 && len(blocked) > 0 { // they wait for each other
+		causes = blocked[:1]
 	}
-	message := fmt.Sprintf("inputs: no step is left that could write %q", r.missingInput(blocked))
-	if r.progress.Terminated {
-		r.skip(blocked, message)
-	} else {
-		r.finish(blocked, v1alpha1.StepFailed, v1alpha1.ReasonInput, message)
-		r.skipUnfinished(blocked)
+	doomed := r.progress.Terminated || r.root.contains((*node).failed)
+	for _, n := range causes {
+		r.endStarved(n, doomed)
 	}
-	return true
+	return len(causes) > 0
+}
+
+// endStarved fails a step for want of an input, unless another cause explains that.
+func (r *Run) endStarved(n *node, doomed bool) {
+	from := r.missingInput(n)
+	if from == "" { // a step that was ended just before has left a null
+		return
+	}
+	message := fmt.Sprintf("inputs: no step is left that could write %q", from)
+	if doomed || n.spec.If == "" && n.dependencySpoiled() {
+		r.skip(n, message)
+		return
+	}
+	r.finish(n, v1alpha1.StepFailed, v1alpha1.ReasonInput, message)
+	r.skipUnfinished(n)
 }

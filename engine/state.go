@@ -28,8 +28,15 @@ type state struct {
 	outputs map[string]Value
 	// unstored holds back attempts until a released gate is stored.
 	unstored bool
-	// spoiled caches whether a direct or indirect dependency did not succeed.
-	spoiled *bool
+	// spoiled caches whether a direct or indirect dependency did not succeed, and afterFailure
+	// whether an earlier sibling failed.
+	spoiled, afterFailure *bool
+	// impatient lets a step start on the inputs that exist, though more may be written to them.
+	impatient bool
+	// broke is set on a top-level step in which #Break was called.
+	broke bool
+	// pass is the last pass over the steps that visited this one.
+	pass uint64
 }
 
 func (n *node) finished() bool { return n.status.Finished() }
@@ -42,6 +49,8 @@ func (n *node) started() bool {
 func (n *node) active() bool { return n.started() && !n.finished() }
 
 func (n *node) failed() bool { return n.finished() && n.status.Phase == v1alpha1.StepFailed }
+
+func (n *node) ran() bool { return n.started() && n.status.Phase != v1alpha1.StepSkipped }
 
 // atGate reports whether the step's own template has suspended it.
 func (n *node) atGate() bool {
@@ -68,6 +77,9 @@ func (r *Run) set(n *node, phase v1alpha1.StepPhase, reason, message string) {
 	}
 	status.Phase, status.Reason, status.Message, status.LastExecuteTime = phase, reason, message, now
 	r.changes++
+	if r.statuses != nil {
+		r.expose(n)
+	}
 }
 
 func (r *Run) assignID(n *node) {
@@ -96,26 +108,6 @@ func (r *Run) finish(n *node, phase v1alpha1.StepPhase, reason, message string) 
 	}
 	n.outputs = nil
 	r.set(n, phase, reason, message)
-	if phase == v1alpha1.StepFailed {
-		r.progress.Terminated = true
-	}
-}
-
-// publish writes a step's outputs. A conflict loses that one write.
-func (r *Run) publish(n *node) (conflict error) {
-	for _, output := range n.spec.Outputs {
-		value := n.outputs[output.Name]
-		// Of two branches that name the same output, the skipped one's null gives way.
-		if old, exists := r.memory.Var(output.Name); exists && value.JSON == nil {
-			continue
-		} else if exists && old.JSON == nil {
-			r.memory.dropVar(output.Name)
-		}
-		if err := r.memory.PutVar(output.Name, value); err != nil {
-			conflict = err
-		}
-	}
-	return conflict
 }
 
 // skip ends a step, and everything in it, without running it.

@@ -59,14 +59,15 @@ func unify(a, b any) (any, error) {
 	return merged, nil
 }
 
-// without returns a copy of fields that lacks path, and any object that this leaves empty.
-func without(fields map[string]any, path []string) map[string]any {
-	rest := maps.Clone(fields)
-	delete(rest, path[0])
-	if child, ok := fields[path[0]].(map[string]any); ok && len(path) > 1 {
-		if child = without(child, path[1:]); len(child) > 0 {
-			rest[path[0]] = child
+// remove deletes a path from fields, and any object that this leaves empty. The objects below
+// fields are shared, so it replaces them.
+func remove(fields map[string]any, path []string) {
+	child, isObject := fields[path[0]].(map[string]any)
+	delete(fields, path[0])
+	if isObject && len(path) > 1 {
+		child = maps.Clone(child)
+		if remove(child, path[1:]); len(child) > 0 {
+			fields[path[0]] = child
 		}
 	}
-	return rest
 }
