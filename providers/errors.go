@@ -18,6 +18,9 @@ type WaitError struct {
 	Message string
 	// After is the longest to go without another attempt; 0 leaves that to the engine.
 	After time.Duration
+	// Lacks says what a condition that cannot be evaluated yet is missing. It is shown if the
+	// step has no message.
+	Lacks error
 }
 
 func (e *WaitError) Error() string { return e.Message }

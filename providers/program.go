@@ -13,6 +13,9 @@ import (
 	"github.com/lateen-dev/lateen/providers/internal/flow"
 )
 
+// parameterField holds what a template is given, which no call changes.
+const parameterField = "parameter"
+
 // Program is a template that has been prepared for a Set. It is safe for concurrent use.
 type Program struct {
 	set  Set
@@ -46,7 +49,8 @@ func (p *Program) Conflict(value cue.Value, unknown ...[]string) error {
 	unsettled := p.unsettled(unknown)
 	var lasting cueerrors.Error
 	for _, problem := range cueerrors.Errors(problems) {
-		if !slices.ContainsFunc(unsettled, errorPath(problem).Overlaps) {
+		at := errorPath(problem)
+		if isInput := at.Top() == parameterField && len(unknown) == 0; isInput || !slices.ContainsFunc(unsettled, at.Overlaps) {
 			lasting = cueerrors.Append(lasting, problem)
 		}
 	}

@@ -12,6 +12,8 @@ import (
 type Step interface {
 	// Name is the step's name in its workflow.
 	Name() string
+	// Owner is the namespace/name of the Application or WorkflowRun.
+	Owner() string
 	// ID is the step's `context.stepSessionID`.
 	ID() string
 	// Started is when the step's first attempt began.

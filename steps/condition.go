@@ -39,7 +39,7 @@ func viewOf(status v1alpha1.StepStatus) stepView {
 func (r *Runner) Condition(step engine.Subject, status map[string]v1alpha1.StepStatus) (bool, error) {
 	holds, err := r.condition(step, status)
 	if err != nil {
-		return false, newSession(engine.Attempt{Subject: step}, r.options.Now).presentableError(err)
+		return false, r.newSession(engine.Attempt{Subject: step}).presentableError(err)
 	}
 	return holds, nil
 }

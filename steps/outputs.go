@@ -67,7 +67,7 @@ func treeOf(text string, in scope) (any, error) {
 
 // GroupOutputs implements [engine.Runner].
 func (r *Runner) GroupOutputs(step engine.Subject) (map[string]engine.Value, error) {
-	group := newSession(engine.Attempt{Subject: step}, r.options.Now)
+	group := r.newSession(engine.Attempt{Subject: step})
 	outputs, err := group.outputs(func(...string) cue.Value {
 		return scopeOf(map[string]any{contextField: r.context(step, "")})
 	})

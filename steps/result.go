@@ -23,7 +23,7 @@ func (s *session) conclude(err error, called bool) engine.Result {
 	held := strings.Join(slices.Compact(slices.Clone(s.holds)), ", ")
 
 	if wait, ok := errors.AsType[*providers.WaitError](err); ok {
-		return engine.Result{Outcome: engine.Waiting, After: wait.After, Message: cmp.Or(wait.Message, s.message, held, waitingAt(err))}
+		return engine.Result{Outcome: engine.Waiting, After: wait.After, Message: cmp.Or(wait.Message, s.message, held, waitingAt(err, wait.Lacks))}
 	}
 	if gate, ok := errors.AsType[*providers.SuspendError](err); ok {
 		return engine.Result{Outcome: engine.Suspended, Gate: gate.Gate, After: gate.After, Message: gate.Message}
@@ -49,11 +49,15 @@ func (s *session) conclude(err error, called bool) engine.Result {
 	return engine.Result{Outcome: engine.Errored, Message: plainly(err).Error()}
 }
 
-func waitingAt(err error) string {
-	if call, ok := errors.AsType[*providers.CallError](err); ok {
-		return "Waiting at field " + call.Path
+func waitingAt(err, lacks error) string {
+	call, ok := errors.AsType[*providers.CallError](err)
+	if !ok {
+		return ""
 	}
-	return ""
+	if unknown, ok := errors.AsType[*cuevalue.Error](lacks); ok {
+		return "Waiting at field " + call.Path + ": " + unknown.Cause
+	}
+	return "Waiting at field " + call.Path
 }
 
 // plainly drops a call's path from an error whose cause starts with it.

@@ -87,7 +87,7 @@ func (r *Runner) context(step engine.Subject, spanID string) map[string]any {
 
 // Attempt implements [engine.Runner].
 func (r *Runner) Attempt(ctx context.Context, attempt engine.Attempt) (result engine.Result) {
-	step := newSession(attempt, r.options.Now)
+	step := r.newSession(attempt)
 	defer func() {
 		if value := recover(); value != nil {
 			result = failed(v1alpha1.ReasonRendering, &providers.PanicError{Value: value})

@@ -15,7 +15,7 @@ import (
 // session is one attempt, as the functions that it calls see it.
 type session struct {
 	attempt engine.Attempt
-	now     func() time.Time
+	run     *Options
 	journal journal
 	masker  secrets.Masker
 
@@ -29,8 +29,8 @@ type session struct {
 
 var _ providers.Step = (*session)(nil)
 
-func newSession(attempt engine.Attempt, now func() time.Time) *session {
-	s := &session{attempt: attempt, now: now, journal: journal{id: attempt.ID, memory: attempt.Memory, checkpoint: attempt.Checkpoint}}
+func (r *Runner) newSession(attempt engine.Attempt) *session {
+	s := &session{attempt: attempt, run: &r.options, journal: journal{id: attempt.ID, memory: attempt.Memory, checkpoint: attempt.Checkpoint}}
 	s.receiveAll(attempt.Subject)
 	return s
 }
@@ -52,9 +52,10 @@ func (s *session) receive(value engine.Value) any {
 }
 
 func (s *session) Name() string                         { return s.attempt.Name }
+func (s *session) Owner() string                        { return s.run.Namespace + "/" + s.run.Name }
 func (s *session) ID() string                           { return s.attempt.ID }
 func (s *session) Started() time.Time                   { return s.attempt.Started }
-func (s *session) Now() time.Time                       { return s.now() }
+func (s *session) Now() time.Time                       { return s.run.Now() }
 func (s *session) Watch(key string)                     { s.attempt.Watch(key) }
 func (s *session) Released(gate string) bool            { return s.attempt.Released(gate) }
 func (s *session) Checkpoint(ctx context.Context) error { return s.attempt.Checkpoint(ctx) }

@@ -7,6 +7,7 @@ import (
 	_ "embed" // for the schema
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"cuelang.org/go/cue"
@@ -34,14 +35,21 @@ func New() providers.Provider {
 
 // wait reads its own arguments, because one that is not known yet is a reason to wait.
 func wait(_ context.Context, call providers.Call) (any, error) {
-	if conflict := call.Args.Validate(); conflict != nil {
+	if conflict := call.Args.Validate(); conflict != nil && !isPastEnd(conflict) {
 		return nil, &providers.ArgumentError{Err: cuevalue.Explain(conflict)}
 	}
-	if met, _ := call.Args.LookupPath(cue.MakePath(cue.Str("continue"))).Bool(); met {
+	met, lacks := call.Args.LookupPath(cue.MakePath(cue.Str("continue"))).Bool()
+	if met {
 		return nil, nil
 	}
 	text, _ := call.Args.LookupPath(cue.MakePath(cue.Str("message"))).String()
-	return nil, &providers.WaitError{Message: text}
+	return nil, &providers.WaitError{Message: text, Lacks: cuevalue.Explain(lacks)}
+}
+
+// isPastEnd reports whether err is about an item that a list does not have. CUE takes that for
+// final, but a list that is read again may have grown.
+func isPastEnd(err error) bool {
+	return strings.Contains(cuevalue.Explain(err).Error(), "index out of range")
 }
 
 type messageArgs struct {

@@ -103,7 +103,8 @@ package kube
 	...
 }
 
-// Deletes the named object or, with `filter`, all of the kind that match.
+// Deletes the named object or, with `filter`, all of the kind that match. That is in one
+// namespace: the filter's, or else that of `value`.
 #Delete: {
 	#do:       "delete"
 	#provider: "kube"

@@ -6,6 +6,7 @@ package oam
 	#provider: "oam"
 	$params: {
 		value: {...}
+		// Changes to the rendered objects: {workload: {...}, traits: <output name>: {...}}.
 		patch?: {...}
 		cluster:     *"" | string
 		namespace:   *"" | string

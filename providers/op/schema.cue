@@ -19,6 +19,9 @@ NoExist: _|_
 context: _
 
 #Steps: {...}
+#Component: {...}
+#Placement: {...}
+#PlacementDecision: {...}
 
 #ConditionalWait: {#provider: "op", #do: "wait", builtin.#ConditionalWait.$params}
 #Suspend: {#provider: "op", #do: "suspend", builtin.#Suspend.$params}

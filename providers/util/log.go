@@ -56,8 +56,8 @@ func log(ctx context.Context, call providers.Call, args logArgs) (none providers
 			text = string(encoded)
 		}
 		// `vela workflow logs` keeps the lines that hold the step's id, "cue logs" and the owner,
-		// whom the logger names, and prints their first quoted string.
-		logr.FromContextOrDiscard(ctx).V(max(args.Level-shownLevel, 0)).Info(step.Mask(text), "stepSessionID", step.ID(), "source", "cue logs")
+		// and prints their first quoted string.
+		logr.FromContextOrDiscard(ctx).V(max(args.Level-shownLevel, 0)).Info(step.Mask(text), "stepSessionID", step.ID(), "owner", step.Owner(), "source", "cue logs")
 	}
 	step.EditNote(LogConfigKey, func(old string) string {
 		configs := map[string]LogConfig{}
