@@ -249,3 +249,16 @@ func TestEffectDoesNotFollowATerminateThatStoringRevealed(t *testing.T) {
 		o.equal(len(sent), 0)
 	})
 }
+
+func TestSuspensionOnFailureOutlastsACrashBesideAGate(t *testing.T) {
+	with(t, dag(`
+	- {name: a, type: gate}
+	- {name: b, type: hopeless}`), func(o *owner) {
+		o.limits.SuspendOnFailure = true
+		o.types["hopeless"] = returns(engine.Result{Outcome: engine.Failed, Reason: v1alpha1.ReasonFailedAfterRetries})
+		o.settle()
+		o.crash()
+		o.finish()
+		o.equal(len(o.attemptsAt("b")), 1)
+	})
+}

@@ -2,8 +2,6 @@ package engine_test
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"testing"
 	"time"
 
@@ -227,7 +225,18 @@ func TestFinishedRunIsRestoredUnchanged(t *testing.T) {
 		time.Sleep(time.Hour)
 		o.settle()
 		o.equal(o.stored, finished)
-		o.equal(slices.Collect(maps.Keys(o.public.Notes)), []string(nil))
+		o.equal(len(o.public.Notes), 0)
 		o.expectAttempts("l-0 l-1 a")
+	})
+}
+
+func TestRestartForgetsOnlyTheStepsOwnFieldOfAVariable(t *testing.T) {
+	bothWays(t, inOrder(`
+	- {name: a, type: count, outputs: [{name: db.host, valueFrom: count}]}
+	- {name: b, type: count, outputs: [{name: db.port, valueFrom: count}]}`), func(o *owner, edit func(userEdit)) {
+		o.types["count"] = o.counts
+		o.finish()
+		edit(restart("b"))
+		o.expectVars(`{"db":{"host":1,"port":2}}`)
 	})
 }
