@@ -2,20 +2,26 @@ package install
 
 import (
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/lateen-dev/lateen/definitions"
+	"github.com/lateen-dev/lateen/steps"
 )
 
 func builtinsByKind() (map[string][]*unstructured.Unstructured, error) {
-	all, err := definitions.Builtin()
+	rendering, err := definitions.Builtin()
+	if err != nil {
+		return nil, err
+	}
+	workflow, err := steps.Builtin()
 	if err != nil {
 		return nil, err
 	}
 	byKind := map[string][]*unstructured.Unstructured{}
-	for _, definition := range all {
+	for _, definition := range slices.Concat(rendering, workflow) {
 		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(definition.Object)
 		if err != nil {
 			return nil, fmt.Errorf("built-in %s: %w", definition.Name, err)

@@ -1,5 +1,5 @@
-// Package install puts what Lateen needs into a cluster: the system namespace, the CRDs and the
-// built-in definitions.
+// Package install puts what Lateen needs into a cluster: the system namespace, the CRDs, the
+// built-in definitions and the vela CLI's views.
 package install
 
 import (
@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -37,7 +38,7 @@ type Options struct {
 	// two seconds for which Kubernetes holds each creation of a new kind's objects, so that
 	// other servers can learn of the kind.
 	SingleServer bool
-	// Kept is told of each definition that is left as it is, because someone else installed or
+	// Kept is told of each definition or view that is left as it is, because someone else installed or
 	// changed it. It may be called concurrently.
 	Kept func(kind, name string)
 }
@@ -63,12 +64,19 @@ func (o Options) Install(ctx context.Context, config *rest.Config) error {
 	if err != nil {
 		return err
 	}
+	configMaps, err := views()
+	if err != nil {
+		return err
+	}
 	if _, err := in.core.Namespaces().Apply(ctx, corev1apply.Namespace(oam.SystemNamespace), metav1.ApplyOptions{FieldManager: fieldManager}); err != nil {
 		return fmt.Errorf("install namespace %s: %w", oam.SystemNamespace, err)
 	}
 
 	resources := make([]schema.GroupVersionResource, len(kinds))
 	group, groupCtx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		return in.installDefinitions(groupCtx, corev1.SchemeGroupVersion.WithResource("configmaps"), configMaps)
+	})
 	for i, crd := range kinds {
 		group.Go(func() error {
 			kind, resource, err := in.installKind(groupCtx, crd)
