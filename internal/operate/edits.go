@@ -1,7 +1,6 @@
 package operate
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/lateen-dev/lateen/api/v1alpha1"
@@ -13,8 +12,8 @@ type Edit func(*v1alpha1.Progress) error
 // Suspend pauses the named step, or every running one if step is empty.
 func Suspend(step string) Edit {
 	return func(run *v1alpha1.Progress) error {
-		if err := checkLive(run); err != nil {
-			return err
+		if run.Finished {
+			return errFinished(run)
 		}
 		if step != "" {
 			if err := checkPhase(run, step, v1alpha1.StepRunning); err != nil {
@@ -31,8 +30,8 @@ func Suspend(step string) Edit {
 // that is not suspended as it is.
 func Resume(step string) Edit {
 	return func(run *v1alpha1.Progress) error {
-		if err := checkLive(run); err != nil {
-			return err
+		if run.Finished {
+			return errFinished(run)
 		}
 		if step != "" {
 			if err := checkPhase(run, step, v1alpha1.StepSuspending); err != nil {
@@ -77,17 +76,6 @@ func move(run *v1alpha1.Progress, name string, from, to v1alpha1.StepPhase) {
 		if chosen && top.Phase == from {
 			top.Phase = to
 		}
-	}
-}
-
-func checkLive(run *v1alpha1.Progress) error {
-	switch {
-	case run.Finished:
-		return errFinished(run)
-	case run.Terminated:
-		return errors.New("the workflow is being terminated")
-	default:
-		return nil
 	}
 }
 

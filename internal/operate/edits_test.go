@@ -68,7 +68,7 @@ func TestEdits(t *testing.T) {
 		"resume one": {operate.Resume("b"),
 			"suspend a=suspending/Suspend b=suspending/Suspend", "a=suspending/Suspend b=running/Suspend"},
 		"resume what is not suspended": {operate.Resume(""), "a=running", "a=running"},
-		"resume a terminated run":      {operate.Resume(""), "suspend terminated a=suspending", "error: being terminated"},
+		"resume a clean-up":            {operate.Resume(""), "suspend terminated a=suspending/Suspend", "terminated a=running/Suspend"},
 		"terminate": {operate.Terminate,
 			"suspend a=failed/Timeout b=failed/Execute c=pending d=succeeded g=suspending .x=suspending/Suspend .y=failed/FailedAfterRetries",
 			"terminated a=failed/Timeout b=failed/Terminate c=pending d=succeeded g=failed/Terminate .x=failed/Terminate .y=failed/FailedAfterRetries"},
@@ -83,7 +83,8 @@ func TestRewind(t *testing.T) {
 	for name, test := range map[string]struct{ workflow, step, before, want string }{
 		"in order": {"steps: [{name: a}, {name: b}, {name: c}]", "b",
 			"finished terminated a=succeeded b=failed/Action c=skipped", "a=succeeded"},
-		"not failed": {"steps: [{name: a}]", "a", "finished a=succeeded", "error: only a failed step"},
+		"succeeded":  {"steps: [{name: a}, {name: b}, {name: c}]", "b", "a=succeeded b=succeeded c=running/Wait", "a=succeeded"},
+		"unfinished": {"steps: [{name: a}]", "a", "a=running", "error: only a step that has failed or succeeded"},
 		"unknown":    {"steps: [{name: a}]", "z", "a=failed", `error: no step "z"`},
 		"dependants and readers": {dag + `steps:
 - {name: a, outputs: [{name: db.host}]}

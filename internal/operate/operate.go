@@ -96,7 +96,7 @@ func Restart(ctx context.Context, c client.Client, owner client.Object) error {
 	return err
 }
 
-// RestartFrom runs a failed step again, and then the steps that follow from it.
+// RestartFrom runs a failed or succeeded step again, and then the steps that follow from it.
 func RestartFrom(ctx context.Context, c client.Client, owner client.Object, step string) error {
 	_, err := patchStatus(ctx, c, owner, func() error {
 		run := ProgressOf(owner)

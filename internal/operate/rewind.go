@@ -10,7 +10,7 @@ import (
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 )
 
-// Rewind drops the entries of a failed step, given by name or alias, and of all that followed
+// Rewind drops the entries of a failed or succeeded step, given by name or alias, and of all that followed
 // from it. The controller then forgets their outputs and runs them again.
 func Rewind(workflow Workflow, step string) Edit {
 	return func(run *v1alpha1.Progress) error {
@@ -22,7 +22,10 @@ func Rewind(workflow Workflow, step string) Edit {
 		}
 		i := slices.IndexFunc(chosen, func(e *entry) bool { return e.status.Phase == v1alpha1.StepFailed })
 		if i < 0 {
-			return fmt.Errorf("step %q is %s, and only a failed step can be restarted", step, chosen[0].status.Phase)
+			i = slices.IndexFunc(chosen, func(e *entry) bool { return e.status.Phase == v1alpha1.StepSucceeded })
+		}
+		if i < 0 {
+			return fmt.Errorf("step %q is %s, and only a step that has failed or succeeded can be restarted", step, chosen[0].status.Phase)
 		}
 		entries.drop(chosen[i])
 
