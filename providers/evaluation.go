@@ -24,8 +24,8 @@ const MaxCalls = 10_000
 type Evaluation struct {
 	program *Program
 	value   cue.Value
-	// position is the order of value's top-level fields.
-	position map[string]int
+	// positions holds the order of each struct's fields, by the struct's path.
+	positions map[string]map[string]int
 
 	done map[string]bool
 	// made and names hold the calls that have returned, in order.
@@ -43,7 +43,7 @@ type Evaluation struct {
 
 // Start begins an evaluation of value, the template with its parameter and context filled in.
 func (p *Program) Start(value cue.Value) *Evaluation {
-	return &Evaluation{program: p, value: value, done: map[string]bool{}, stale: map[string]bool{}}
+	return &Evaluation{program: p, value: value, positions: map[string]map[string]int{}, done: map[string]bool{}, stale: map[string]bool{}}
 }
 
 // Run makes the calls on behalf of a step. It stops at the first error, which is a [CallError]
@@ -100,9 +100,10 @@ func (e *Evaluation) dispatch(ctx context.Context, step Step) error {
 // mayChange reports whether the held results could matter to the given top-level field, or to
 // one that comes before it.
 func (e *Evaluation) mayChange(upTo string) bool {
-	limit, bounded := e.position[upTo]
+	topLevel := e.positions[""]
+	limit, bounded := topLevel[upTo]
 	for field, matters := range e.stale {
-		if position, known := e.position[field]; matters && (!known || !bounded || position <= limit) {
+		if position, known := topLevel[field]; matters && (!known || !bounded || position <= limit) {
 			return true
 		}
 	}

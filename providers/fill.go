@@ -44,8 +44,7 @@ func isLiteral(selector cue.Selector) bool {
 	return selector.Type() == cue.StringLabel || selector.Type() == cue.IndexLabel
 }
 
-// overlay is a literal that holds several results. It keeps fields in the order of their calls,
-// since CUE orders a struct's fields by all of its literals.
+// overlay is a literal that holds several results.
 type overlay struct {
 	values []ast.Expr
 	labels []string

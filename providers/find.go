@@ -125,33 +125,34 @@ func (e *Evaluation) children(parent node) (children []child) {
 		}
 		children = append(children, next)
 	}
-	arrange(children, parent.outline)
+	// Filling results in can change CUE's order, so the order of an earlier walk counts for more.
+	name := cue.MakePath(parent.selectors...).String()
+	arrange(children, func(c child) (int, bool) { position, known := e.positions[name][c.label]; return position, known })
+	arrange(children, func(c child) (int, bool) { return parent.outline.Field(c.label).Rank(c.value.Pos) })
 	slices.SortStableFunc(children, func(a, b child) int { return cmp.Compare(a.order, b.order) })
-	if parent.selectors == nil {
-		e.position = make(map[string]int, len(children))
-		for i, field := range children {
-			e.position[field.label] = i
-		}
+	positions := make(map[string]int, len(children))
+	for i, field := range children {
+		positions[field.label] = i
 	}
+	e.positions[name] = positions
 	return children
 }
 
-// arrange puts the fields that the template writes into its order. The others, which come from a
-// definition, keep the places that CUE gave them.
-func arrange(fields []child, outline *flow.Outline) {
-	type ranked struct {
-		child
-		rank int
-	}
-	var places []int
-	var written []ranked
+// arrange sorts the fields that have a rank. The others keep their places.
+func arrange(fields []child, rankOf func(child) (rank int, known bool)) {
+	type ranked struct{ index, rank int }
+	var known []ranked
 	for i, field := range fields {
-		if rank, known := outline.Field(field.label).Rank(field.value.Pos); known {
-			places, written = append(places, i), append(written, ranked{field, rank})
+		if rank, ok := rankOf(field); ok {
+			known = append(known, ranked{i, rank})
 		}
 	}
-	slices.SortStableFunc(written, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
-	for i, place := range places {
-		fields[place] = written[i].child
+	byRank := func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) }
+	if slices.IsSortedFunc(known, byRank) {
+		return
+	}
+	before := slices.Clone(fields)
+	for i, next := range slices.SortedStableFunc(slices.Values(known), byRank) {
+		fields[known[i].index] = before[next.index]
 	}
 }
