@@ -97,6 +97,14 @@ func TestBadInput(t *testing.T) {
 	const steps = app + "  workflow:\n    steps:\n      - {name: first, type: suspend}\n      - name: second\n"
 	for _, test := range []struct{ text, want string }{
 		{app + "---\na: b\nc: d: e\n", "stdin:16: malformed YAML: mapping values are not allowed in this context"},
+		{app + "     traits: []\n" + "# more\n", "stdin:14: malformed YAML: did not find expected '-' indicator"},
+		{app + "\tworkflow: {}\n", "stdin:14: malformed YAML: indent with spaces, not tabs"},
+		{"```yaml\n" + app + "```\n", "stdin:1: malformed YAML: remove the Markdown fence"},
+		{"a: 1\nb:\u00a02\nc: 3\n", "stdin:2: malformed YAML: replace the no-break space (U+00A0) with a plain one"},
+		{"a: 1\nb: *c\nd: 2\n", "stdin:2: malformed YAML: unknown anchor 'c' referenced"},
+		{strings.Repeat("\n", 30_000) + "a: b: c", "stdin:30001: malformed YAML: mapping values are not allowed in this context"},
+		{strings.Replace(app, "name: shop", "name: My_Shop", 1),
+			`stdin:3: metadata.name: "My_Shop" must be at most 253 lower-case letters, digits, '-' and '.', with a letter or digit at each end`},
 		{"a: 1\nb: caf\xe9\n", "stdin:2: encoding: invalid UTF-8"},
 		{"just words", "stdin:1: not a Kubernetes object: it has no apiVersion and kind"},
 		{"kind: Application", "stdin:1: apiVersion: must be given, as in core.oam.dev/v1beta1"},

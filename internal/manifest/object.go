@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/lateen-dev/lateen/api/cuev1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
@@ -96,6 +97,10 @@ func (r *reader) decode(s source, content *unstructured.Unstructured) (Object, e
 func (r *reader) decodeOwn(s source, kind schema.GroupVersionKind, content *unstructured.Unstructured) (Object, error) {
 	blank, _ := r.scheme.New(kind)
 	if _, ok := blank.(Object); ok {
+		if name := content.GetName(); name != "" && len(validation.IsDNS1123Subdomain(name)) > 0 {
+			return nil, s.errorf(path{{key: "metadata"}, {key: "name"}},
+				"%q must be at most 253 lower-case letters, digits, '-' and '.', with a letter or digit at each end", name)
+		}
 		return decodeStrictly(s, content.Object, func() Object { return blank.DeepCopyObject().(Object) })
 	}
 	for _, version := range r.scheme.VersionsForGroupKind(kind.GroupKind()) {

@@ -2,16 +2,23 @@ package manifest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
-var yamlErrorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+const maxSearchedLines = 20_000
+
+var yamlErrorPrefix = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
 
 // parse returns the root of each document in a stream of YAML or JSON.
 func parse(file string, text []byte) ([]*yaml.Node, error) {
@@ -19,21 +26,57 @@ func parse(file string, text []byte) ([]*yaml.Node, error) {
 	if roots, ok := parseJSON(text); ok {
 		return roots, nil
 	}
+	roots, err := parseYAML(text)
+	if err == nil {
+		return roots, nil
+	}
+	problem := yamlErrorPrefix.ReplaceAllString(err.Error(), "")
+	lines := slices.Collect(bytes.Lines(text))
+	line := faultyLine(lines, err)
+	if 0 < line && line <= len(lines) {
+		problem = cmp.Or(likelyCause(string(lines[line-1])), problem)
+	}
+	return nil, fmt.Errorf("%s: malformed YAML: %s", Origin{File: file, Line: line}, problem)
+}
+
+func parseYAML(text []byte) ([]*yaml.Node, error) {
 	var roots []*yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	for {
 		var document yaml.Node
-		err := decoder.Decode(&document)
-		if errors.Is(err, io.EOF) {
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return roots, nil
-		}
-		if err != nil {
-			if match := yamlErrorPrefix.FindStringSubmatch(err.Error()); match != nil && match[1] != "" {
-				file += ":" + match[1]
-			}
-			return nil, fmt.Errorf("%s: malformed YAML: %s", file, yamlErrorPrefix.ReplaceAllString(err.Error(), ""))
+		} else if err != nil {
+			return nil, err
 		}
 		roots = append(roots, document.Content...)
+	}
+}
+
+// faultyLine returns the line at which an error first shows. The parser's own is often that of
+// the enclosing block, far above, and is good enough only where a search would be slow.
+func faultyLine(lines [][]byte, fault error) int {
+	if len(lines) > maxSearchedLines {
+		line, _ := strconv.Atoi(yamlErrorPrefix.FindStringSubmatch(fault.Error())[1])
+		return line
+	}
+	return sort.Search(len(lines), func(count int) bool {
+		_, err := parseYAML(bytes.Join(lines[:count], nil))
+		return err != nil && err.Error() == fault.Error()
+	})
+}
+
+// likelyCause names what is easily overlooked in a faulty line, or returns "".
+func likelyCause(line string) string {
+	switch text := strings.TrimLeft(line, " "); {
+	case strings.HasPrefix(text, "\t"):
+		return "indent with spaces, not tabs"
+	case strings.HasPrefix(text, "```"):
+		return "remove the Markdown fence"
+	case strings.Contains(text, "\u00a0"):
+		return "replace the no-break space (U+00A0) with a plain one"
+	default:
+		return ""
 	}
 }
 
