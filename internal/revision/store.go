@@ -23,8 +23,6 @@ import (
 )
 
 const (
-	// DefaultLimit is how many revisions are kept besides the latest.
-	DefaultLimit = 10
 	// compressAbove is the size from which a revision is compressed. Smaller ones stay readable.
 	compressAbove = 64 << 10
 	// annotationSpecDigest holds the digest of the spec, which spares reading the revision to compare specs.

@@ -1,0 +1,124 @@
+// Package controller runs Applications and WorkflowRuns. Add it to a manager of your own with
+// [Setup], or let [Run] make one.
+//
+// Each Application or WorkflowRun has a session in memory, and a pass over a session never waits
+// for a step: attempts run on goroutines of their own, and they, watches and timers ask for the
+// next pass.
+package controller
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/lateen-dev/lateen/api"
+	"github.com/lateen-dev/lateen/api/oam"
+	"github.com/lateen-dev/lateen/api/v1alpha1"
+	"github.com/lateen-dev/lateen/engine"
+	"github.com/lateen-dev/lateen/internal/version"
+	"github.com/lateen-dev/lateen/providers"
+)
+
+// Defaults for Options.
+const (
+	DefaultWorkers                 = 16
+	DefaultResync                  = 5 * time.Minute
+	DefaultRevisionLimit           = 10
+	DefaultDefinitionRevisionLimit = 20
+)
+
+// Options configures the controller. The zero value is right for most clusters.
+type Options struct {
+	// Logger defaults to the manager's.
+	Logger logr.Logger
+	// Registry receives the metrics. By default they are kept nowhere.
+	Registry prometheus.Registerer
+	// MetricsAddress and HealthAddress are where [Run] listens. Empty or "0" is nowhere.
+	MetricsAddress, HealthAddress string
+
+	// Providers are offered to templates besides the built-in ones.
+	Providers providers.Set
+	// SystemNamespace holds the definitions that every namespace may use.
+	SystemNamespace string
+	// Version is what a `controller-version-require` annotation must say for its object to be
+	// handled. By default it is the version of the build.
+	Version string
+
+	// Workers is how many passes of each kind of owner run at once.
+	Workers int
+	// Resync is the longest time between passes over an Application. Watches do the work; this is the backstop.
+	Resync time.Duration
+	// Limits tunes retries, back-off, loops and concurrency within a run.
+	Limits engine.Limits
+	// RevisionLimit and DefinitionRevisionLimit are how many revisions are kept besides the latest.
+	RevisionLimit, DefinitionRevisionLimit int
+	// ComponentRevisions makes a ControllerRevision of every component, and not only of those
+	// with an externalRevision.
+	ComponentRevisions bool
+	// AllowLoopback lets steps call the host that the controller runs on.
+	AllowLoopback bool
+
+	// OnProgress, if set, sees each change of a run before it is stored, with exact times. It must not block.
+	OnProgress func(owner types.NamespacedName, progress v1alpha1.Progress)
+}
+
+func (o Options) withDefaults(mgr manager.Manager) Options {
+	if o.Logger.GetSink() == nil {
+		o.Logger = mgr.GetLogger()
+	}
+	if o.Registry == nil {
+		o.Registry = prometheus.NewRegistry()
+	}
+	o.SystemNamespace = cmp.Or(o.SystemNamespace, oam.SystemNamespace)
+	o.Version = cmp.Or(o.Version, version.Get().Version)
+	o.Workers = cmp.Or(o.Workers, DefaultWorkers)
+	o.Resync = cmp.Or(o.Resync, DefaultResync)
+	o.RevisionLimit = cmp.Or(o.RevisionLimit, DefaultRevisionLimit)
+	o.DefinitionRevisionLimit = cmp.Or(o.DefinitionRevisionLimit, DefaultDefinitionRevisionLimit)
+	return o
+}
+
+// Setup adds the controller to a manager, which starts it once it is the leader.
+func Setup(mgr manager.Manager, options Options) error {
+	if min(options.Workers, options.RevisionLimit, options.DefinitionRevisionLimit, options.Limits.Retries, options.Limits.Concurrency, options.Limits.MaxItems) < 0 || options.Resync < 0 {
+		return errors.New("no limit, period or number of workers may be negative")
+	}
+	c, err := newCore(mgr, options.withDefaults(mgr))
+	if err != nil {
+		return err
+	}
+	if err := mgr.AddReadyzCheck("lateen", c.checkReady); err != nil {
+		return err
+	}
+	return mgr.Add(manager.RunnableFunc(c.run))
+}
+
+// Run runs the controller against a cluster until ctx ends. It takes no leader lock, so only one may run.
+func Run(ctx context.Context, config *rest.Config, options Options) error {
+	config = rest.CopyConfig(config)
+	config.QPS = -1 // requests in flight are bounded instead
+	mgr, err := manager.New(config, manager.Options{
+		Scheme: api.NewScheme(), Logger: options.Logger, HealthProbeBindAddress: options.HealthAddress,
+		Metrics: metricsserver.Options{BindAddress: cmp.Or(options.MetricsAddress, "0")},
+	})
+	if err != nil {
+		return fmt.Errorf("connect to the cluster: %w", err)
+	}
+	if err := mgr.AddHealthzCheck("ping", healthz.Ping); err != nil {
+		return err
+	}
+	if err := Setup(mgr, options); err != nil {
+		return err
+	}
+	return mgr.Start(ctx)
+}

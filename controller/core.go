@@ -1,0 +1,156 @@
+package controller
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"sync/atomic"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/lateen-dev/lateen/api/v1alpha1"
+	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/internal/apply"
+	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/delivery"
+	"github.com/lateen-dev/lateen/internal/library"
+	"github.com/lateen-dev/lateen/internal/outbound"
+	"github.com/lateen-dev/lateen/internal/render"
+	"github.com/lateen-dev/lateen/internal/revision"
+	"github.com/lateen-dev/lateen/internal/telemetry"
+	"github.com/lateen-dev/lateen/internal/toolchain"
+)
+
+var (
+	applicationKind = v1beta1.GroupVersion.WithKind("Application")
+	workflowRunKind = v1alpha1.GroupVersion.WithKind("WorkflowRun")
+	workflowKind    = v1alpha1.GroupVersion.WithKind("Workflow")
+	policyKind      = v1alpha1.GroupVersion.WithKind("Policy")
+)
+
+// core is what all sessions share.
+type core struct {
+	Options
+	client     *clusters.Client
+	mapper     meta.RESTMapper
+	metrics    *telemetry.Metrics
+	events     events.EventRecorder
+	deliveries delivery.Options
+
+	applications *loop[*application]
+	workflowRuns *loop[*workflowRun]
+
+	// These are set by start.
+	sources        *sources
+	revisions      *revision.Store
+	clusterVersion render.ClusterVersion
+	ready          atomic.Bool
+	// packagesChanged asks the next pass to take in the library's Packages.
+	packagesChanged atomic.Bool
+	packagesMu      sync.Mutex
+}
+
+func newCore(mgr manager.Manager, options Options) (*core, error) {
+	c := &core{Options: options, mapper: mgr.GetRESTMapper(), events: mgr.GetEventRecorder("lateen")}
+	var errs [4]error
+	c.client, errs[0] = clusters.NewClient(mgr.GetConfig(), mgr.GetHTTPClient(), mgr.GetRESTMapper())
+	c.metrics, errs[1] = telemetry.NewMetrics(options.Registry)
+	c.deliveries.Tools, errs[2] = toolchain.New(options.Providers)
+	c.deliveries.Cluster.Pods, errs[3] = corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err := errors.Join(errs[:]...); err != nil {
+		return nil, err
+	}
+	c.deliveries.Network = outbound.New(outbound.Options{AllowLoopback: options.AllowLoopback})
+	c.deliveries.ComponentRevisions, c.deliveries.Durations = options.ComponentRevisions, c.metrics.ApplyComponent
+	c.applications = newLoop(c, "application", c.metrics.ApplicationPass, c.newApplication)
+	c.workflowRuns = newLoop(c, "workflowrun", c.metrics.WorkflowRunPass, c.newWorkflowRun)
+	return c, c.registerCensus()
+}
+
+func (c *core) checkReady(*http.Request) error {
+	if !c.ready.Load() {
+		return errors.New("still reading the cluster")
+	}
+	return nil
+}
+
+func (c *core) run(ctx context.Context) error {
+	defer c.applications.queue.ShutDown()
+	defer c.workflowRuns.queue.ShutDown()
+	if err := c.start(ctx); err != nil {
+		if ctx.Err() != nil {
+			return nil
+		}
+		return err
+	}
+	c.ready.Store(true)
+	c.Logger.Info("Started")
+	var all sync.WaitGroup
+	defer all.Wait()
+	all.Go(func() { c.applications.run(ctx) })
+	all.Go(func() { c.workflowRuns.run(ctx) })
+	return c.sources.library.Maintain(ctx)
+}
+
+// start returns once the mirrors have caught up. Until then, changes only fill the queues.
+func (c *core) start(ctx context.Context) error {
+	for _, kind := range []schema.GroupVersionKind{applicationKind, workflowRunKind, workflowKind, policyKind} {
+		if _, err := c.client.Namespaced(kind); err != nil {
+			return fmt.Errorf("find the kind %s, which `lateen install` adds: %w", kind.Kind, err)
+		}
+	}
+	applier := apply.New(ctx, apply.Options{Client: c.client, Objects: c.metrics.Objects, OnChange: c.onObjectChange})
+	c.deliveries.Cluster.Applier = applier
+	c.revisions = revision.NewStore(ctx, c.client, c.metrics.Revisions, c.onRevisionDeleted)
+	c.sources = &sources{
+		client: c.client, mapper: c.mapper, network: c.deliveries.Network,
+		workflows: c.mirror(ctx, workflowKind, c.onReferenceChange), policies: c.mirror(ctx, policyKind, c.onReferenceChange),
+	}
+	c.applications.mirror = c.mirror(ctx, applicationKind, c.onApplicationChange)
+	c.workflowRuns.mirror = c.mirror(ctx, workflowRunKind, c.workflowRuns.onChange)
+
+	info, err := c.client.Version(ctx)
+	if err != nil {
+		return fmt.Errorf("read the cluster's version: %w", err)
+	}
+	c.clusterVersion = render.VersionOf(&info)
+	c.sources.library, err = library.New(ctx, library.Options{
+		Client: c.client, Compiler: c.deliveries.Tools.Compiler, SystemNamespace: c.SystemNamespace, Version: c.Version, Log: c.Logger,
+		RevisionLimit: c.DefinitionRevisionLimit, OnChange: c.onLibraryChange, Observe: applier.Observe, InUse: c.isPinned,
+	})
+	if err != nil {
+		return err
+	}
+	for _, synced := range []<-chan struct{}{
+		applier.Synced(), c.revisions.Synced(), c.sources.workflows.Synced(), c.sources.policies.Synced(),
+		c.applications.mirror.Synced(), c.workflowRuns.mirror.Synced(),
+	} {
+		select {
+		case <-synced:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+// mirror follows one of our own kinds, of which an Application may also manage objects.
+func (c *core) mirror(ctx context.Context, kind schema.GroupVersionKind, onChange func(old, current *clusters.Object)) *clusters.Mirror {
+	return c.client.Mirror(ctx, clusters.MirrorOptions{Kind: kind, OnChange: func(old, current *clusters.Object) {
+		onChange(old, current)
+		c.deliveries.Cluster.Observe(old, current)
+	}})
+}
+
+func nameOf(old, current *clusters.Object) types.NamespacedName {
+	object := cmp.Or(current, old)
+	return types.NamespacedName{Namespace: object.Namespace, Name: object.Name}
+}

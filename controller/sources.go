@@ -1,0 +1,126 @@
+package controller
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/yaml"
+
+	"github.com/lateen-dev/lateen/api/v1alpha1"
+	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/definitions"
+	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/library"
+	"github.com/lateen-dev/lateen/internal/plan"
+	"github.com/lateen-dev/lateen/providers"
+)
+
+// sources is the [plan.Sources] of a cluster. What its mirrors lack it asks the API server for,
+// since it may have been created a moment before its user.
+type sources struct {
+	client              *clusters.Client
+	mapper              meta.RESTMapper
+	network             providers.Network
+	library             *library.Library
+	workflows, policies *clusters.Mirror
+}
+
+func (s *sources) Definition(ctx context.Context, typ v1beta1.DefinitionType, namespace, name string, autoUpdate bool) (*definitions.Definition, error) {
+	return s.library.LookupLive(ctx, typ, namespace, name, autoUpdate)
+}
+
+func (s *sources) Workflow(ctx context.Context, namespace, name string) (*v1alpha1.Workflow, error) {
+	return find[v1alpha1.Workflow](ctx, s.client, s.workflows, clusters.Ref{Kind: workflowKind, Namespace: namespace, Name: name})
+}
+
+func (s *sources) Policy(ctx context.Context, namespace, name string) (*v1alpha1.Policy, error) {
+	return find[v1alpha1.Policy](ctx, s.client, s.policies, clusters.Ref{Kind: policyKind, Namespace: namespace, Name: name})
+}
+
+func find[T any](ctx context.Context, client *clusters.Client, mirror *clusters.Mirror, ref clusters.Ref) (decoded *T, err error) {
+	object := mirror.Get(ref.Namespace, ref.Name)
+	if object == nil {
+		if object, err = client.Find(ctx, ref); object == nil {
+			return nil, err
+		}
+	}
+	decoded = new(T)
+	return decoded, object.Decode(decoded)
+}
+
+func (s *sources) Objects(ctx context.Context, selector plan.Selector) (objects []*unstructured.Unstructured, err error) {
+	if selector.URL != "" {
+		if objects, err = s.download(ctx, selector.URL); err != nil {
+			return nil, plan.Missing("urls: %w", err)
+		}
+		return objects, nil
+	}
+	kind := schema.FromAPIVersionAndKind(selector.APIVersion, selector.Kind)
+	if selector.Resource != "" {
+		if kind, err = s.mapper.KindFor(schema.GroupVersionResource{Group: selector.Group, Resource: selector.Resource}); err != nil {
+			return nil, plan.Missing("resource %q: %w", selector.Resource, err)
+		}
+	}
+	found, err := s.selected(ctx, kind, selector)
+	for _, object := range found {
+		decoded, decodeErr := object.Unstructured()
+		objects, err = append(objects, decoded), cmp.Or(err, decodeErr)
+	}
+	return objects, err
+}
+
+func (s *sources) selected(ctx context.Context, kind schema.GroupVersionKind, selector plan.Selector) ([]*clusters.Object, error) {
+	if selector.Name != "" {
+		object, err := s.client.Find(ctx, clusters.Ref{Kind: kind, Namespace: selector.Namespace, Name: selector.Name})
+		if object == nil {
+			return nil, err
+		}
+		return []*clusters.Object{object}, nil
+	}
+	matching, err := labels.ValidatedSelectorFromSet(selector.LabelSelector)
+	if err != nil {
+		return nil, fmt.Errorf("labelSelector: %w", err)
+	}
+	return s.client.List(ctx, clusters.Query{Kind: kind, Namespace: selector.Namespace, Labels: matching.String()})
+}
+
+func (s *sources) download(ctx context.Context, url string) (objects []*unstructured.Unstructured, err error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, http.NoBody)
+	if err != nil {
+		return nil, err
+	}
+	response, err := (&http.Client{Transport: s.network.Transport(nil), Timeout: downloadTimeout}).Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, response.Body.Close()) }()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("%s answered %s", request.URL.Redacted(), response.Status)
+	}
+	for documents := yaml.NewYAMLToJSONDecoder(response.Body); ; {
+		var object *unstructured.Unstructured
+		if err := documents.Decode(&object); errors.Is(err, io.EOF) {
+			return objects, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("%s: %w", request.URL.Redacted(), err)
+		}
+		if object != nil {
+			if err := unstructured.SetNestedField(object.Object, url, "metadata", "annotations", plan.AnnotationURL); err != nil {
+				return nil, err
+			}
+			objects = append(objects, object)
+		}
+	}
+}
+
+// downloadTimeout is short, since a download holds a worker.
+const downloadTimeout = 10 * time.Second
