@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/duration"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/internal/cli/deploy"
+	"github.com/lateen-dev/lateen/internal/cli/display"
+)
+
+// messageWidth keeps a long message from burying a list; `status` has all of it.
+const messageWidth = 100
+
+type lsCommand struct {
+	clusterFlags
+	output        outputFlag
+	allNamespaces bool
+}
+
+func newLs(s streams) *cobra.Command {
+	c := &lsCommand{clusterFlags: clusterFlags{streams: s}}
+	cmd := &cobra.Command{
+		Use:     "ls",
+		Aliases: []string{"list"},
+		Short:   "List Applications and WorkflowRuns",
+		Args:    expect(cobra.NoArgs),
+		RunE:    func(cmd *cobra.Command, _ []string) error { return c.run(cmd.Context()) },
+	}
+	c.addForOwner(cmd)
+	cmd.ValidArgsFunction = cobra.NoFileCompletions
+	c.output.add(cmd)
+	cmd.Flags().BoolVarP(&c.allNamespaces, "all-namespaces", "A", false, "list every namespace")
+	return cmd
+}
+
+func (c *lsCommand) run(ctx context.Context) error {
+	cluster, err := c.connect()
+	if err != nil {
+		return err
+	}
+	namespace, firstColumn := cluster.namespace, 1
+	if c.allNamespaces {
+		namespace, firstColumn = "", 0
+	}
+	owners, err := cluster.owners(ctx, namespace, c.kind.value)
+	switch {
+	case err != nil:
+		return err
+	case c.output.isSet():
+		return c.output.printObjects(c.out, cluster, false, owners...)
+	case len(owners) == 0:
+		c.err.Printf("Nothing found in %s.\n", cmp.Or(namespace, "any namespace"))
+		return nil
+	}
+	rows := []display.Row{display.Cells(display.Faint, "NAMESPACE", "NAME", "KIND", "PHASE", "HEALTHY", "AGE", "MESSAGE")[firstColumn:]}
+	for _, owner := range owners {
+		rows = append(rows, ownerRow(owner)[firstColumn:])
+	}
+	c.out.Table(rows)
+	return nil
+}
+
+func ownerRow(owner client.Object) display.Row {
+	state, kind, healthy := deploy.StateOf(owner), "WorkflowRun", "-"
+	if app, ok := owner.(*v1beta1.Application); ok {
+		count := 0
+		for _, component := range app.Status.Services {
+			if component.Healthy {
+				count++
+			}
+		}
+		kind, healthy = "Application", fmt.Sprintf("%d/%d", count, len(app.Status.Services))
+	}
+	message := state.Problem
+	if state.Outcome == deploy.Underway || state.Outcome == deploy.Unseen {
+		message = deploy.HoldUp(owner)
+	}
+	return display.Row{
+		{Text: owner.GetNamespace()}, {Text: owner.GetName()}, {Text: kind},
+		{Text: cmp.Or(state.Phase, "new"), Tone: toneOf(state)},
+		{Text: healthy}, {Text: age(owner)}, {Text: display.Shorten(message, messageWidth)},
+	}
+}
+
+func age(object client.Object) string {
+	return duration.HumanDuration(time.Since(object.GetCreationTimestamp().Time))
+}
