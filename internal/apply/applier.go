@@ -121,16 +121,24 @@ func (a *Applier) lookUp(ctx context.Context, ref clusters.Ref) (*clusters.Objec
 		return nil, err
 	}
 	ref.Kind = kind
-	mirror := a.watch(kind)
+	if object, err := a.mirrored(ctx, ref); object != nil || err != nil {
+		return object, err
+	}
+	return a.Client.Find(ctx, ref)
+}
+
+// mirrored returns an object from the mirror, once that has had its chance to fill, or nil.
+func (a *Applier) mirrored(ctx context.Context, ref clusters.Ref) (*clusters.Object, error) {
+	mirror := a.watch(ref.Kind)
 	select {
 	case <-mirror.Tried():
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	if object := mirror.Get(ref.Namespace, ref.Name); object != nil && mirror.IsSynced() {
-		return object, nil
+	if !mirror.IsSynced() {
+		return nil, nil
 	}
-	return a.Client.Find(ctx, ref)
+	return mirror.Get(ref.Namespace, ref.Name), nil
 }
 
 func (a *Applier) count(action string) { a.Objects.WithLabelValues(action).Inc() }

@@ -30,7 +30,7 @@ func (l *Ledger) Apply(ctx context.Context, creator string, manifests []*Manifes
 			if isFoundation(ref) != foundations {
 				continue
 			}
-			d, err := l.prepare(manifest, l.ownerLabels())
+			d, err := l.prepare(manifest, l.stamp)
 			if err != nil {
 				return nil, l.explain(err, ref)
 			}
@@ -66,6 +66,15 @@ func (a *Applier) Identify(manifest *Manifest) clusters.Ref {
 	return a.Scoped(clusters.RefOf(manifest.source))
 }
 
+// Identify returns the identity under which Apply writes a manifest, which may have a generateName
+// or no namespace.
+func (l *Ledger) Identify(manifest *Manifest) clusters.Ref {
+	if d, err := l.prepare(manifest, l.stamp); err == nil {
+		return d.ref
+	}
+	return l.Applier.Identify(manifest)
+}
+
 // Scoped drops the namespace of a cluster-scoped kind.
 func (a *Applier) Scoped(ref clusters.Ref) clusters.Ref {
 	if namespaced, err := a.Client.Namespaced(ref.Kind); err == nil && !namespaced {
@@ -80,6 +89,7 @@ func (l *Ledger) Patch(ctx context.Context, ref clusters.Ref, patch []byte) (*cl
 	if err := l.Flush(ctx); err != nil {
 		return nil, err
 	}
+	ref = l.Scoped(ref)
 	tracked, err := l.trackedManifest(ctx, ref)
 	if err != nil {
 		return nil, err
@@ -94,6 +104,9 @@ func (l *Ledger) Patch(ctx context.Context, ref clusters.Ref, patch []byte) (*cl
 	object, err := (&desired{text: text}).decode()
 	if err != nil {
 		return nil, err
+	}
+	if clusters.RefOf(object) != tracked.ref {
+		return nil, refuse("%s: a patch cannot change its kind, namespace or name", ref)
 	}
 	live, err := l.Apply(ctx, v1beta1.CreatorWorkflow, []*Manifest{NewManifest(object)})
 	if err != nil {
@@ -118,7 +131,7 @@ func (l *Ledger) trackedManifest(ctx context.Context, ref clusters.Ref) (*desire
 
 // Live returns an object as it is now, or nil. A Job that has been cleaned up is returned as it ended.
 func (l *Ledger) Live(ctx context.Context, ref clusters.Ref) (*clusters.Object, error) {
-	if ref.Kind == jobKind {
+	if ref = l.Scoped(ref); ref.Kind == jobKind {
 		if ended, err := l.cleanedUpJob(ctx, ref); ended != nil || err != nil {
 			return ended, err
 		}
@@ -153,8 +166,9 @@ func explain(err error, ref clusters.Ref, expected func(missing clusters.Ref) bo
 // ApplyUntracked applies objects in order for an owner that keeps no ledger, and gives them its labels.
 func (a *Applier) ApplyUntracked(ctx context.Context, ownerLabels map[string]string, manifests []*Manifest, warn func(string)) ([]*clusters.Object, error) {
 	live := make([]*clusters.Object, len(manifests))
+	owner := &stamp{labels: ownerLabels}
 	for i, manifest := range manifests {
-		d, err := a.prepare(manifest, ownerLabels)
+		d, err := a.prepare(manifest, owner)
 		if err == nil {
 			live[i], err = a.applyUntracked(ctx, d, warn)
 		}
@@ -170,9 +184,10 @@ func (a *Applier) applyUntracked(ctx context.Context, d *desired, warn func(stri
 	if err != nil {
 		return nil, err
 	}
-	live, err := a.serverSideApply(ctx, object, warn)
+	live, err := serverSideApply(ctx, a.Client.Patch, object, func(m mending) { m.warn(d.ref, warn) })
 	if err == nil {
 		a.count("applied")
+		a.Client.Announce(nil, live) // it may be an Application's
 	}
 	return live, classify(err)
 }
@@ -182,6 +197,7 @@ func (a *Applier) Patch(ctx context.Context, ref clusters.Ref, patch []byte) (*c
 	live, err := a.Client.Patch(ctx, ref, types.MergePatchType, json.RawMessage(patch))
 	if err == nil {
 		a.count("patched")
+		a.Client.Announce(nil, live) // it may be an Application's
 	}
 	return live, err
 }

@@ -24,22 +24,30 @@ const (
 
 // Collect removes the objects of earlier versions that the run has not applied, and then their
 // trackers. Call it only once the run's end is stored. pending names an object that is still going.
+// It does nothing for a run that has applied nothing, or whose tracker is not the newest.
 func (l *Ledger) Collect(ctx context.Context) (pending string, err error) {
 	s, err := l.shelf()
 	if err != nil || len(s.history) == 0 {
 		return "", err
 	}
-	tracked := func(key string) bool { return s.current.lists(key) || s.root.lists(key) }
+	if !slices.ContainsFunc(l.Applied(), func(r v1beta1.AppliedResource) bool { return r.Creator != v1beta1.CreatorPolicy }) {
+		l.warnedOfEmpty.Do(func() {
+			l.owner.Warn("this version applied no objects, so those of earlier versions stay until one does or the Application is deleted")
+		})
+		return "", nil
+	}
+	if s.current == nil {
+		return "", nil
+	}
 	l.mu.Lock()
-	wanted := func(key string) bool { return tracked(key) || l.inForce[key] }
-	doomed := l.doomedLocked(s.history, wanted)
+	doomed := l.doomedLocked(s.history, func(key string) bool { return s.tracks(key) || l.inForce[key] })
 	l.mu.Unlock()
 	if l.owner.Policies.Collection.KeepLegacyResource {
 		err = l.noteGone(ctx, doomed)
 	} else {
 		pending, err = l.removeAll(ctx, doomed, s.history, onUpdate)
 	}
-	return pending, cmp.Or(err, l.dropEmptied(ctx, s.history, tracked))
+	return pending, cmp.Or(err, l.dropEmptied(ctx, s.history, s.tracks))
 }
 
 // Dismantle removes all of a deleted Application's objects, or with orphan releases them, and
@@ -53,13 +61,24 @@ func (l *Ledger) Dismantle(ctx context.Context, orphan bool) (pending string, er
 	if orphan {
 		why = onOrphan
 	}
+	// What the run applied counts too, in case someone has removed its tracker.
+	applied := &book{}
+	for _, resource := range l.Applied() {
+		applied.ManagedResources = append(applied.ManagedResources, v1beta1.ManagedResource{AppliedResource: resource})
+	}
 	nothing := func(string) bool { return false }
 	l.mu.Lock()
-	doomed := l.doomedLocked(s.all(), nothing)
+	if !l.dismantling { // what collection has moved to the root tracker is not gone
+		l.dismantling, l.gone = true, map[string]bool{}
+	}
+	doomed := l.doomedLocked(append([]*book{applied}, s.all()...), nothing)
 	l.mu.Unlock()
 	// No tracker goes before all objects have: a later one may hold the flag that spares an earlier one's object.
 	if pending, err = l.removeAll(ctx, doomed, s.all(), why); pending != "" || err != nil {
 		return pending, err
+	}
+	if s, err = l.shelf(); err != nil {
+		return "", err
 	}
 	return "", l.dropEmptied(ctx, s.all(), nothing)
 }
@@ -114,10 +133,11 @@ func (l *Ledger) removeAll(ctx context.Context, doomed []v1beta1.ManagedResource
 		wave := l.nextWave(doomed, books)
 		err := inParallel(len(wave), func(i int) error {
 			gone, err := l.removeEntry(ctx, wave[i], why)
+			if err != nil {
+				return fmt.Errorf("%s: %w", RefOf(wave[i].AppliedResource), err)
+			}
 			if gone {
 				l.markGone(wave[i])
-			} else if err != nil {
-				return fmt.Errorf("%s: %w", RefOf(wave[i].AppliedResource), err)
 			}
 			return nil
 		})
@@ -196,15 +216,18 @@ func (l *Ledger) Compact(ctx context.Context, revisionExists func(name string) b
 	if err != nil {
 		return err
 	}
-	orphans := slices.DeleteFunc(s.history, func(b *book) bool { return revisionExists(b.object.Labels[oam.LabelAppRevision]) })
+	orphans := slices.DeleteFunc(slices.Clone(s.history), func(b *book) bool { return revisionExists(b.object.Labels[oam.LabelAppRevision]) })
 	if len(orphans) < 2 {
 		return nil
 	}
 	heir, folded := orphans[len(orphans)-1], orphans[:len(orphans)-1]
 	inherited := &draft{changes: map[string]*change{}}
 	for _, b := range folded {
+		// In the heir, an entry would overrule those of the trackers in between.
+		later := s.history[slices.Index(s.history, b)+1:]
 		for _, entry := range b.ManagedResources {
-			if entry.Raw = nil; !heir.lists(keyOf(entry.AppliedResource)) {
+			if entry.Raw = nil; !slices.ContainsFunc(later, func(b *book) bool { return b.lists(keyOf(entry.AppliedResource)) }) {
+				entry.Hash = ""
 				inherited.stage(heir, change{entry: entry})
 			}
 		}

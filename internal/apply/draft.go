@@ -1,14 +1,18 @@
 package apply
 
 import (
+	"context"
+	"encoding/json"
 	"maps"
 	"reflect"
 	"slices"
 
+	jsonpatch "github.com/evanphx/json-patch/v5"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/internal/clusters"
 	"github.com/lateen-dev/lateen/internal/policy"
 )
 
@@ -18,7 +22,12 @@ type draft struct {
 	changes    map[string]*change
 	components map[componentKey]*componentChange
 	sequence   int
+	// opening asks for the tracker to be created even if it lists nothing.
+	opening bool
 }
+
+// runTrackers are the trackers that a run writes to.
+var runTrackers = []v1beta1.TrackerType{v1beta1.TrackerVersioned, v1beta1.TrackerRoot}
 
 type change struct {
 	sequence int
@@ -50,7 +59,7 @@ func (l *Ledger) draft(trackerType v1beta1.TrackerType) *draft {
 	return l.drafts[trackerType]
 }
 
-func (d *draft) empty() bool { return len(d.changes) == 0 && len(d.components) == 0 }
+func (d *draft) empty() bool { return len(d.changes) == 0 && len(d.components) == 0 && !d.opening }
 
 func (d *draft) clone() *draft {
 	return &draft{changes: maps.Clone(d.changes), components: maps.Clone(d.components)}
@@ -58,6 +67,7 @@ func (d *draft) clone() *draft {
 
 // forget removes the changes that were written, unless they have been replaced since.
 func (d *draft) forget(written *draft) {
+	d.opening = false
 	maps.DeleteFunc(d.changes, func(key string, c *change) bool { return written.changes[key] == c })
 	maps.DeleteFunc(d.components, func(key componentKey, c *componentChange) bool { return written.components[key] == c })
 }
@@ -104,14 +114,35 @@ func (d *draft) stageComponent(stored *book, component v1beta1.DeployedComponent
 	if c := d.components[key]; c != nil {
 		old = &c.DeployedComponent
 	} else if stored != nil {
-		if i := slices.IndexFunc(stored.Components, func(c v1beta1.DeployedComponent) bool { return keyOfComponent(c) == key }); i >= 0 {
+		if i, listed := stored.componentIndex[key]; listed {
 			old = &stored.Components[i]
 		}
 	}
-	if old == nil || replace && !reflect.DeepEqual(*old, component) {
+	if old == nil || replace && !sameComponent(*old, component) {
 		d.sequence++
 		d.components[key] = &componentChange{d.sequence, component}
 	}
+}
+
+// sameComponent compares by what would be stored, since properties come back with their keys sorted.
+func sameComponent(a, b v1beta1.DeployedComponent) bool {
+	if reflect.DeepEqual(a, b) {
+		return true
+	}
+	first, firstErr := json.Marshal(a)
+	second, secondErr := json.Marshal(b)
+	return firstErr == nil && secondErr == nil && jsonpatch.Equal(first, second)
+}
+
+// newManifests returns the keys of the changes that bring a manifest, as against a note on an entry.
+func (d *draft) newManifests(stored *book) []string {
+	var keys []string
+	for key, c := range d.changes {
+		if old, listed := stored.entry(key); !c.drop && (!listed || old.Hash != c.entry.Hash) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 func (d *draft) mergeEntries(stored *book) []v1beta1.ManagedResource {
@@ -157,7 +188,7 @@ func (l *Ledger) changeFor(d *desired, creator string) (v1beta1.TrackerType, cha
 	}}
 	c.entry.Creator = creator
 	switch {
-	case !l.owner.Policies.KeepsState():
+	case !l.owner.Policies.KeepsState() && d.ref.Kind != jobKind: // a Job's stands in for it once it is gone
 	case d.ref.Kind == secretKind:
 		c.secret = d.text
 	default:
@@ -167,4 +198,32 @@ func (l *Ledger) changeFor(d *desired, creator string) (v1beta1.TrackerType, cha
 		return v1beta1.TrackerRoot, c
 	}
 	return v1beta1.TrackerVersioned, c
+}
+
+// editEntry drafts a change to an object's entry in the run's trackers, and returns the types of
+// those that are now behind in it.
+func (l *Ledger) editEntry(ref clusters.Ref, edit func(*v1beta1.ManagedResource)) (behind []v1beta1.TrackerType) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	s, _ := l.shelfLocked() // commit will say so
+	for _, trackerType := range runTrackers {
+		draft := l.draft(trackerType)
+		if entry, listed := draft.entry(s.ofType(trackerType), ref.Key()); listed {
+			edit(&entry)
+			if draft.stage(s.ofType(trackerType), change{entry: entry}); draft.changes[ref.Key()] != nil {
+				behind = append(behind, trackerType)
+			}
+		}
+	}
+	return behind
+}
+
+// storeEntry is editEntry that returns once the change is stored.
+func (l *Ledger) storeEntry(ctx context.Context, ref clusters.Ref, edit func(*v1beta1.ManagedResource)) error {
+	for _, trackerType := range l.editEntry(ref, edit) {
+		if err := l.commit(context.WithoutCancel(ctx), trackerType, nil); err != nil {
+			return err
+		}
+	}
+	return nil
 }

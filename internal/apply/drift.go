@@ -12,6 +12,7 @@ import (
 	"time"
 
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/clusters"
@@ -36,6 +37,9 @@ type driftState struct {
 	version    string
 	repairs    int
 	lastRepair time.Time
+	// mendings are what the manifest with mendedHash needed for the server to accept it.
+	mendedHash string
+	mendings   []mending
 }
 
 func (s driftState) nextRepair() time.Time {
@@ -83,8 +87,9 @@ func (l *Ledger) settle(d *desired, live *clusters.Object) {
 // renders nothing, and makes no request for an object that is as it should be. again is when a
 // repair that it has put off is due.
 func (l *Ledger) KeepState(ctx context.Context) (again time.Time, err error) {
-	if !l.owner.Policies.KeepsState() {
-		return again, nil
+	// First, or an object would be taken back to an earlier manifest.
+	if err := l.Flush(ctx); err != nil {
+		return again, err
 	}
 	s, err := l.shelf()
 	if err != nil {
@@ -92,12 +97,12 @@ func (l *Ledger) KeepState(ctx context.Context) (again time.Time, err error) {
 	}
 	var errs []error
 	for _, resource := range l.Applied() {
-		b := s.current
-		if !b.lists(keyOf(resource)) {
+		b, key := s.current, keyOf(resource)
+		if !b.lists(key) {
 			b = s.root
 		}
-		entry, listed := b.entry(keyOf(resource))
-		if !listed || entry.Deleted || !isLocal(resource) {
+		entry, listed := b.entry(key)
+		if !listed || entry.Deleted || !isLocal(resource) || !l.owner.Policies.KeepsState() && entry.Job == nil {
 			continue
 		}
 		due, err := l.keep(ctx, b, entry)
@@ -108,7 +113,7 @@ func (l *Ledger) KeepState(ctx context.Context) (again time.Time, err error) {
 			again = due
 		}
 	}
-	return again, errors.Join(errs...)
+	return again, errors.Join(append(errs, l.Flush(ctx))...) // for the Jobs that were seen to end
 }
 
 func (l *Ledger) keep(ctx context.Context, b *book, entry v1beta1.ManagedResource) (due time.Time, err error) {
@@ -146,8 +151,19 @@ func (l *Ledger) keep(ctx context.Context, b *book, entry v1beta1.ManagedResourc
 	return due, l.repair(ctx, d, live)
 }
 
+// decodeMended returns a copy of a manifest, as the server has accepted it.
+func (l *Ledger) decodeMended(d *desired) (*unstructured.Unstructured, error) {
+	object, err := d.decode()
+	if state := l.driftOf(d.ref); err == nil && state.mendedHash == d.hash {
+		for _, m := range state.mendings {
+			m.applyTo(object)
+		}
+	}
+	return object, err
+}
+
 func (l *Ledger) agrees(d *desired, live *clusters.Object) bool {
-	wanted, err := d.decode()
+	wanted, err := l.decodeMended(d)
 	has, liveErr := live.Unstructured()
 	return err == nil && liveErr == nil && covers(has.Object, wanted.Object)
 }

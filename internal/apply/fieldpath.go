@@ -1,7 +1,9 @@
 package apply
 
 import (
+	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -73,11 +75,22 @@ func copyField(to, from any, path []string) {
 	}
 }
 
-// sameAt reports whether a live object has what a manifest has at path. Absence is a value.
-func sameAt(live, manifest *unstructured.Unstructured, path string) bool {
+// coversAt is covers for the field at path.
+func coversAt(live, manifest *unstructured.Unstructured, path string) bool {
 	parts := parseFieldPath(path)
-	has, wants := fieldAt(live.Object, parts), fieldAt(manifest.Object, parts)
-	return covers(has, wants) && (wants != nil || has == nil)
+	return covers(fieldAt(live.Object, parts), fieldAt(manifest.Object, parts))
+}
+
+// sameAt reports whether two objects are equal at path. Absence is a value.
+func sameAt(a, b *unstructured.Unstructured, path string) bool {
+	parts := parseFieldPath(path)
+	return reflect.DeepEqual(fieldAt(a.Object, parts), fieldAt(b.Object, parts))
+}
+
+// within reports whether a path leads to or through another.
+func within(path, outer string) bool {
+	parts, prefix := parseFieldPath(path), parseFieldPath(outer)
+	return len(parts) >= len(prefix) && slices.Equal(parts[:len(prefix)], prefix)
 }
 
 // covers reports whether live holds all that wanted does. The server adds defaults, drops zero

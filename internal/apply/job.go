@@ -12,6 +12,7 @@ import (
 
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/policy"
 )
 
 // A Job is an effect as much as an object: to create it again is to repeat its work. So its entry
@@ -22,7 +23,7 @@ func (l *Ledger) jobRecordLocked(s shelf, ref clusters.Ref) *v1beta1.JobRecord {
 	if ref.Kind != jobKind {
 		return nil
 	}
-	for _, trackerType := range []v1beta1.TrackerType{v1beta1.TrackerVersioned, v1beta1.TrackerRoot} {
+	for _, trackerType := range runTrackers {
 		if entry, listed := l.draft(trackerType).entry(s.ofType(trackerType), ref.Key()); listed {
 			return entry.Job
 		}
@@ -36,38 +37,13 @@ func (l *Ledger) jobRecordLocked(s shelf, ref clusters.Ref) *v1beta1.JobRecord {
 }
 
 func (l *Ledger) jobRecord(ref clusters.Ref) *v1beta1.JobRecord {
+	if ref.Kind != jobKind {
+		return nil
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	s, _ := l.shelfLocked() // whoever wrote or will write has seen the error
 	return l.jobRecordLocked(s, ref)
-}
-
-// editEntry drafts a change to an object's entry in the run's trackers, and returns their types.
-func (l *Ledger) editEntry(ref clusters.Ref, edit func(*v1beta1.ManagedResource)) (edited []v1beta1.TrackerType) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	s, _ := l.shelfLocked() // commit will say so
-	for _, trackerType := range []v1beta1.TrackerType{v1beta1.TrackerVersioned, v1beta1.TrackerRoot} {
-		draft := l.draft(trackerType)
-		if entry, listed := draft.entry(s.ofType(trackerType), ref.Key()); listed {
-			old := entry
-			if edit(&entry); !sameEntry(old, entry) {
-				draft.stage(s.ofType(trackerType), change{entry: entry})
-				edited = append(edited, trackerType)
-			}
-		}
-	}
-	return edited
-}
-
-// storeEntry is editEntry that returns once the change is stored.
-func (l *Ledger) storeEntry(ctx context.Context, ref clusters.Ref, edit func(*v1beta1.ManagedResource)) error {
-	for _, trackerType := range l.editEntry(ref, edit) {
-		if err := l.commit(context.WithoutCancel(ctx), trackerType, func(*book) bool { return false }); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // Saw takes note of how a Job ended, as its TTL may remove it before anyone looks again. It does not block.
@@ -109,7 +85,14 @@ func jobSpecHash(d *desired) string {
 
 func (w *writer) jobSpecChanged() bool {
 	record := w.jobRecord(w.desired.ref)
-	return record != nil && record.UID == w.live.UID && record.SpecHash != jobSpecHash(w.desired)
+	return record != nil && record.UID == w.live.UID && record.SpecHash != jobSpecHash(w.desired) &&
+		!slices.ContainsFunc(w.owner.Policies.LivePaths(w.desired.subject, w.stage), func(path string) bool { return path == "*" || path == "spec" })
+}
+
+// isJobOfUnknownSpec is true of a Job that we did not create, whose change only the server can see.
+func (w *writer) isJobOfUnknownSpec() bool {
+	record := w.jobRecord(w.desired.ref)
+	return w.desired.ref.Kind == jobKind && w.stage == policy.OnUpdate && (record == nil || record.UID != w.live.UID)
 }
 
 func (w *writer) noteJob(ctx context.Context, live *clusters.Object) error {
@@ -125,7 +108,11 @@ func (w *writer) noteJob(ctx context.Context, live *clusters.Object) error {
 	})
 }
 
+// forgetJob drops a record that would pass for that of the Job's successor.
 func (w *writer) forgetJob(ctx context.Context) error {
+	if record := w.jobRecord(w.desired.ref); record == nil || record.SpecHash != jobSpecHash(w.desired) {
+		return nil
+	}
 	return w.storeEntry(ctx, w.desired.ref, func(entry *v1beta1.ManagedResource) { entry.Job = nil })
 }
 
@@ -149,8 +136,10 @@ func (l *Ledger) cleanedUpJob(ctx context.Context, ref clusters.Ref) (*clusters.
 	if record == nil {
 		return nil, nil
 	}
-	mirror := l.watch(jobKind)
-	if record.Outcome == "" || !mirror.IsSynced() || mirror.Get(ref.Namespace, ref.Name) != nil {
+	if live, err := l.mirrored(ctx, ref); live != nil || err != nil {
+		return nil, err
+	}
+	if record.Outcome == "" {
 		if live, err := l.lookUp(ctx, ref); live != nil || err != nil {
 			return nil, err
 		}

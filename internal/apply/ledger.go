@@ -3,8 +3,9 @@ package apply
 import (
 	"cmp"
 	"errors"
-	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -38,6 +39,7 @@ type Owner struct {
 type Ledger struct {
 	*Applier
 	owner Owner
+	stamp *stamp
 
 	// writing is held while a tracker is written, so that concurrent steps share one write.
 	writing sync.Mutex
@@ -53,7 +55,9 @@ type Ledger struct {
 	// settled holds what is known of each object's drift.
 	settled map[string]driftState
 	// gone holds the doomed objects that need no further look.
-	gone map[string]bool
+	gone          map[string]bool
+	dismantling   bool
+	warnedOfEmpty sync.Once
 }
 
 // Open returns the ledger of a run that has so far applied the given objects.
@@ -63,6 +67,7 @@ func (a *Applier) Open(owner Owner, applied []v1beta1.AppliedResource) *Ledger {
 		books: map[string]*book{}, drafts: map[v1beta1.TrackerType]*draft{}, inForce: map[string]bool{},
 		tooLarge: map[string]bool{}, settled: map[string]driftState{}, gone: map[string]bool{},
 	}
+	l.stamp = &stamp{labels: l.ownerLabels(), namespace: owner.Namespace, run: string(owner.UID) + "/" + owner.RunKey}
 	for _, resource := range applied {
 		l.inForce[keyOf(resource)] = true
 	}
@@ -85,6 +90,13 @@ func (l *Ledger) markApplied(resource v1beta1.AppliedResource) {
 	}
 }
 
+func (l *Ledger) unmarkApplied(key string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	delete(l.inForce, key)
+	l.applied = slices.DeleteFunc(l.applied, func(resource v1beta1.AppliedResource) bool { return keyOf(resource) == key })
+}
+
 // HasApplied reports whether the run has applied an object.
 func (l *Ledger) HasApplied(ref clusters.Ref) bool {
 	l.mu.Lock()
@@ -101,13 +113,18 @@ type book struct {
 	object *clusters.Object
 	v1beta1.ResourceTrackerSpec
 	// index gives each entry's position by its key.
-	index map[string]int
+	index          map[string]int
+	componentIndex map[componentKey]int
 }
 
 func newBook(object *clusters.Object, spec v1beta1.ResourceTrackerSpec) *book {
 	b := &book{object: object, ResourceTrackerSpec: spec, index: make(map[string]int, len(spec.ManagedResources))}
 	for i, entry := range spec.ManagedResources {
 		b.index[keyOf(entry.AppliedResource)] = i
+	}
+	b.componentIndex = make(map[componentKey]int, len(spec.Components))
+	for i, component := range spec.Components {
+		b.componentIndex[keyOfComponent(component)] = i
 	}
 	return b
 }
@@ -144,6 +161,9 @@ func (s shelf) ofType(trackerType v1beta1.TrackerType) *book {
 		return s.current
 	}
 }
+
+// tracks reports whether the run's tracker or the root tracker lists an object.
+func (s shelf) tracks(key string) bool { return s.current.lists(key) || s.root.lists(key) }
 
 // all returns the trackers in the order in which they are dismantled.
 func (s shelf) all() []*book {
@@ -182,16 +202,28 @@ func (l *Ledger) shelfLocked() (shelf, error) {
 		}
 	}
 	l.books = books
-	// The trackers of an earlier Application of this name, such as before a restore from backup,
-	// count as older than ours.
-	age := func(b *book) string {
-		return fmt.Sprintf("%t %020d %s", b.object.Labels[oam.LabelAppUID] == string(l.owner.UID), b.ApplicationGeneration, b.object.Annotations[annotationOpened])
-	}
-	slices.SortFunc(s.history, func(a, b *book) int { return cmp.Compare(age(a), age(b)) })
+	slices.SortFunc(s.history, func(a, b *book) int {
+		return cmp.Or(cmp.Compare(l.generationOf(a), l.generationOf(b)), cmp.Compare(sequenceOf(a), sequenceOf(b)))
+	})
 	if last := len(s.history) - 1; last >= 0 && runKeyOf(s.history[last].object) == l.owner.RunKey {
 		s.current, s.history = s.history[last], s.history[:last]
 	}
 	return s, errors.Join(errs...)
+}
+
+// generationOf counts the trackers of an earlier Application of this name, such as before a
+// restore from backup, as older than ours.
+func (l *Ledger) generationOf(b *book) int64 {
+	if b.object.Labels[oam.LabelAppUID] != string(l.owner.UID) {
+		return b.ApplicationGeneration + math.MinInt32
+	}
+	return b.ApplicationGeneration
+}
+
+// sequenceOf is 0 for a tracker of KubeVela's.
+func sequenceOf(b *book) int {
+	sequence, _ := strconv.Atoi(b.object.Annotations[annotationSequence])
+	return sequence
 }
 
 func runKeyOf(tracker *clusters.Object) string {

@@ -1,15 +1,19 @@
 package apply
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/rest"
 	kjson "sigs.k8s.io/json"
 
 	"github.com/lateen-dev/lateen/api/oam"
@@ -22,8 +26,9 @@ import (
 type Manifest struct {
 	source *unstructured.Unstructured
 
-	mu       sync.Mutex
-	prepared *desired
+	mu          sync.Mutex
+	prepared    *desired
+	preparedFor *stamp
 }
 
 // NewManifest wraps an object, which is not changed and must not be.
@@ -38,65 +43,112 @@ type desired struct {
 	hash string
 }
 
+// generatedSuffix is the length of what is added to a generateName.
+const generatedSuffix = 8
+
 // serverFields are the metadata that an exported manifest carries and no client may set.
 var serverFields = []string{
 	"resourceVersion", "uid", "generation", "managedFields", "selfLink",
 	"creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds",
 }
 
+// stamp is what an owner adds to its manifests.
+type stamp struct {
+	labels map[string]string
+	// namespace is for a manifest that names none.
+	namespace string
+	// run makes the names that stand in for generateName differ from those of other runs.
+	run string
+}
+
 // prepare fails while the cluster does not know the manifest's kind.
-func (a *Applier) prepare(m *Manifest, ownerLabels map[string]string) (_ *desired, err error) {
+func (a *Applier) prepare(m *Manifest, owner *stamp) (_ *desired, err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.prepared != nil {
+	if m.prepared != nil && m.preparedFor == owner {
 		return m.prepared, nil
 	}
 	ref := clusters.RefOf(m.source)
-	if ref.Kind.Kind == "" || ref.Kind.Version == "" || ref.Name == "" {
+	if ref.Kind.Kind == "" || ref.Kind.Version == "" || ref.Name == "" && m.source.GetGenerateName() == "" {
 		return nil, refuse("apiVersion, kind and metadata.name are required")
 	}
 	namespaced, err := a.Client.Namespaced(ref.Kind)
 	if err != nil {
 		return nil, err
 	}
-	object := shallowCopy(m.source)
-	delete(object.Object, "status")
-	for _, field := range serverFields {
-		unstructured.RemoveNestedField(object.Object, "metadata", field)
-	}
+	object := cleaned(m.source, owner)
 	if !namespaced {
 		object.SetNamespace("")
+	} else if object.SetNamespace(cmp.Or(ref.Namespace, owner.namespace)); object.GetNamespace() == "" {
+		return nil, refuse("metadata.namespace is required")
 	}
-	if ref.Kind == secretKind {
-		foldStringData(object.Object)
+	if ref.Name == "" {
+		if err := generateName(object, owner.run); err != nil {
+			return nil, err
+		}
 	}
-	for key, value := range ownerLabels {
-		setMetadata(object, "labels", key, value)
+	// Recorded under such a name, it could never be looked up, and so never be collected.
+	for _, name := range []string{object.GetName(), object.GetNamespace()} {
+		if problems := rest.IsValidPathSegmentName(name); len(problems) > 0 {
+			return nil, refuse("the name %q %s", name, problems[0])
+		}
 	}
+	m.preparedFor = owner
 	m.prepared, err = newDesired(object)
 	return m.prepared, err
 }
 
+// cleaned returns a manifest with its owner's labels, and without what only the server may set.
+func cleaned(source *unstructured.Unstructured, owner *stamp) *unstructured.Unstructured {
+	object := shallowCopy(source)
+	delete(object.Object, "status")
+	for _, field := range serverFields {
+		unstructured.RemoveNestedField(object.Object, "metadata", field)
+	}
+	if object.GroupVersionKind() == secretKind {
+		foldStringData(object.Object)
+	}
+	setMetadata(object, "labels", owner.labels)
+	return object
+}
+
+// generateName does the API server's work, as an object is recorded by name before it exists. The
+// suffix is no random one, so that another attempt finds the same object.
+func generateName(object *unstructured.Unstructured, run string) error {
+	hash, err := hashOf([]any{run, object.Object})
+	prefix := object.GetGenerateName()
+	object.SetName(prefix[:min(len(prefix), validation.DNS1123LabelMaxLength-generatedSuffix)] + hash[:generatedSuffix])
+	return err
+}
+
 func newDesired(object *unstructured.Unstructured) (*desired, error) {
-	setMetadata(object, "labels", oam.LabelRenderHash, "")
+	setMetadata(object, "labels", map[string]string{oam.LabelRenderHash: ""})
 	hash, err := hashOf(object.Object)
 	if err != nil {
 		return nil, err
 	}
-	setMetadata(object, "labels", oam.LabelRenderHash, hash)
+	setMetadata(object, "labels", map[string]string{oam.LabelRenderHash: hash})
 	text, err := json.Marshal(object.Object)
 	subject := policy.Subject{Kind: object.GetKind(), Name: object.GetName(), Labels: object.GetLabels()}
 	return &desired{ref: clusters.RefOf(object), subject: subject, text: text, hash: hash}, err
 }
 
 // storedDesired reads what a tracker holds, keeping the hash that its writer gave it.
-func storedDesired(text []byte) (*desired, error) {
+func (l *Ledger) storedDesired(entry v1beta1.ManagedResource, text []byte) (*desired, error) {
 	d := &desired{text: text}
 	object, err := d.decode()
 	if err != nil {
 		return nil, err
 	}
-	d.ref = clusters.RefOf(object)
+	if d.ref = clusters.RefOf(object); d.ref.Key() != RefOf(entry.AppliedResource).Key() {
+		return nil, fmt.Errorf("its entry in the ResourceTracker holds the manifest of %s", d.ref)
+	}
+	if entry.Hash == "" { // KubeVela keeps it as it was rendered
+		object = cleaned(object, l.stamp)
+		if d.text, err = json.Marshal(object.Object); err != nil {
+			return nil, err
+		}
+	}
 	d.subject = policy.Subject{Kind: d.ref.Kind.Kind, Name: d.ref.Name, Labels: object.GetLabels()}
 	d.hash = d.subject.Labels[oam.LabelRenderHash]
 	return d, nil
@@ -123,14 +175,16 @@ func shallowCopy(object *unstructured.Unstructured) *unstructured.Unstructured {
 	return &unstructured.Unstructured{Object: top}
 }
 
-// setMetadata sets a label or an annotation in a copy of its map. Unlike SetLabels it keeps
+// setMetadata sets labels or annotations in a copy of their map. Unlike SetLabels it keeps
 // values that are not strings, for the API server to refuse by name.
-func setMetadata(object *unstructured.Unstructured, section, key, value string) {
-	metadata := object.Object["metadata"].(map[string]any) // it holds the name
+func setMetadata(object *unstructured.Unstructured, section string, added map[string]string) {
+	metadata := object.Object["metadata"].(map[string]any) // it holds the name, or generateName
 	old, _ := metadata[section].(map[string]any)
-	entries := make(map[string]any, len(old)+1)
+	entries := make(map[string]any, len(old)+len(added))
 	maps.Copy(entries, old)
-	entries[key] = value
+	for key, value := range added {
+		entries[key] = value
+	}
 	metadata[section] = entries
 }
 

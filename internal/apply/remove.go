@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/policy"
 )
 
 // removeEntry ends the Application's hold on an object. gone is false while the object is being deleted.
@@ -32,7 +34,15 @@ func (l *Ledger) removeEntry(ctx context.Context, entry v1beta1.ManagedResource,
 		if live.DeletionTimestamp != nil {
 			return why == onOrphan, nil
 		}
+		// The rule came with the version that dropped the object.
+		if retention := l.owner.Policies.Retention(subjectOf(live)); why == onUpdate && retention.Lifetime == policy.OnAppDelete {
+			entry.Raw, entry.Hash = nil, ""
+			return true, l.addToRoot(ctx, entry)
+		}
 		keep, err := l.mustKeep(ctx, live, entry.SkipGC || why == onOrphan)
+		if err == nil && !keep {
+			keep, err = l.sheltersKept(ref, why)
+		}
 		if err != nil {
 			return false, err
 		}
@@ -44,19 +54,47 @@ func (l *Ledger) removeEntry(ctx context.Context, entry v1beta1.ManagedResource,
 	})
 }
 
+// sheltersKept reports whether a Namespace or CustomResourceDefinition would take with it an
+// object that is still wanted, or that a rule retains.
+func (l *Ledger) sheltersKept(ref clusters.Ref, why occasion) (bool, error) {
+	if !isFoundation(ref) {
+		return false, nil
+	}
+	s, err := l.shelf()
+	return slices.ContainsFunc(s.all(), func(b *book) bool {
+		wanted := why == onUpdate && (b == s.current || b == s.root)
+		return slices.ContainsFunc(b.ManagedResources, func(entry v1beta1.ManagedResource) bool {
+			return (wanted || entry.SkipGC) && !entry.Deleted && liesIn(RefOf(entry.AppliedResource), ref)
+		})
+	}), err
+}
+
+// addToRoot puts an entry in the root tracker, which holds it until the Application is deleted.
+func (l *Ledger) addToRoot(ctx context.Context, entry v1beta1.ManagedResource) error {
+	l.mu.Lock()
+	s, _ := l.shelfLocked() // commit will say so
+	l.draft(v1beta1.TrackerRoot).stage(s.root, change{entry: entry})
+	l.mu.Unlock()
+	return l.commit(ctx, v1beta1.TrackerRoot, nil)
+}
+
 // Delete deletes an object because a step says so, whether or not the Application owns it. The
 // rules on sharing and retention hold as they do for collection.
 func (l *Ledger) Delete(ctx context.Context, ref clusters.Ref) error {
+	ref = l.Scoped(ref)
 	existed := false
 	_, err := l.onLive(ctx, ref, func(live *clusters.Object) (bool, error) {
 		existed = true
 		if keep, err := l.mustKeep(ctx, live, false); err != nil {
 			return false, err
 		} else if keep {
-			return false, forbidDelete(ref, "it holds data or is retained; a garbage-collect rule that selects it would allow this")
+			return false, forbidDelete(ref, "it holds data, or a policy retains it; a garbage-collect rule that selects a claim allows deleting it")
 		}
-		// First, or the repair of drift would bring it back. A Job is forgotten, so that it can be run again.
-		if err := l.storeEntry(ctx, ref, func(entry *v1beta1.ManagedResource) { entry.Deleted, entry.Job = true, nil }); err != nil {
+		if sharers := sharersOf(live.Annotations); len(sharers) > 0 && !slices.Contains(sharers, l.owner.NamespacedName) && OwnerOf(live) != l.owner.NamespacedName {
+			return false, forbidDelete(ref, "it is shared by the Applications "+formatSharers(sharers))
+		}
+		// First, or the repair of drift would bring it back.
+		if err := l.entomb(ctx, ref); err != nil {
 			return false, err
 		}
 		if shared, err := l.leave(ctx, live); shared || err != nil {
@@ -65,7 +103,24 @@ func (l *Ledger) Delete(ctx context.Context, ref clusters.Ref) error {
 		return l.delete(ctx, live, onUpdate)
 	})
 	if err == nil && !existed {
-		return apierrors.NewNotFound(resourceOf(ref), ref.Name)
+		return cmp.Or(l.entomb(ctx, ref), error(apierrors.NewNotFound(resourceOf(ref), ref.Name)))
+	}
+	return err
+}
+
+// entomb marks a tracked object as deleted. A Job is forgotten, so that it can be run again, even
+// if only an earlier version knew it.
+func (l *Ledger) entomb(ctx context.Context, ref clusters.Ref) error {
+	l.mu.Lock()
+	s, _ := l.shelfLocked() // commit will say so
+	draft := l.draft(v1beta1.TrackerVersioned)
+	if _, listed := draft.entry(s.current, ref.Key()); !listed && !s.root.lists(ref.Key()) && l.jobRecordLocked(s, ref) != nil {
+		draft.stage(s.current, change{entry: v1beta1.ManagedResource{AppliedResource: ResourceOf(ref)}})
+	}
+	l.mu.Unlock()
+	err := l.storeEntry(ctx, ref, func(entry *v1beta1.ManagedResource) { entry.Deleted, entry.Job = true, nil })
+	if err == nil {
+		l.unmarkApplied(ref.Key())
 	}
 	return err
 }

@@ -31,16 +31,16 @@ func eachField(tree any, path string, visit func(fields map[string]any, key stri
 	case []any:
 		selector := leadingSelector.FindString(path)
 		for i, item := range tree {
-			if selector != "" && selects(selector, i, item) {
+			if selector != "" && selects(selector, i, item, true) {
 				eachField(item, path[len(selector):], visit)
 			}
 		}
 	}
 }
 
-// selects reads `[2]`, `[="value"]` and `[port=53,protocol="TCP"]`. A key that the item lacks
-// matches, since the server may have given it its default.
-func selects(selector string, index int, item any) bool {
+// selects reads `[2]`, `[="value"]` and `[port=53,protocol="TCP"]`. With defaults, a key that the
+// item lacks matches, since the server may have filled it in.
+func selects(selector string, index int, item any, defaults bool) bool {
 	inner := strings.TrimSuffix(strings.TrimPrefix(selector, "["), "]")
 	if position, err := strconv.Atoi(inner); err == nil {
 		return position == index
@@ -55,6 +55,8 @@ func selects(selector string, index int, item any) bool {
 			if matched = literal(value) == pair[2]; !matched {
 				return false
 			}
+		} else if !defaults {
+			return false
 		}
 	}
 	return matched
@@ -80,11 +82,17 @@ func dropField(object map[string]any, path string) (dropped bool) {
 func keepLast(object map[string]any, path, selector string) (dropped bool) {
 	eachField(object, path, func(fields map[string]any, key string) {
 		items, _ := fields[key].([]any)
+		explicit := 0
+		for i, item := range items {
+			if selects(selector, i, item, false) {
+				explicit++
+			}
+		}
 		var kept []any
 		first := -1
 		for i, item := range items {
 			switch {
-			case !selects(selector, i, item):
+			case !selects(selector, i, item, explicit < 2):
 				kept = append(kept, item)
 			case first < 0:
 				first, kept = len(kept), append(kept, item)

@@ -26,32 +26,55 @@ const (
 	maxMendings = 50
 	// schemaRefusal begins the message of a manifest that does not fit its kind's schema.
 	schemaRefusal = "failed to create typed patch object"
+	// valueRefusal begins that of a value which has the right type and the wrong form, such as a quantity.
+	valueRefusal = "failed to convert new object"
 )
 
 var schemaComplaint = regexp.MustCompile(`(?m)(?:^\s*|: )(\.\S.*?): (?:field not declared in schema|duplicate entries for key (\[.*\]))$`)
 
-// serverSideApply applies an object, which it may change. Two things that other ways of writing
-// let pass are errors here, and are mended as the server names them: a repeated list key, of which
-// the last wins, and a field that the kind does not declare, which is dropped with a warning.
-func (a *Applier) serverSideApply(ctx context.Context, object *unstructured.Unstructured, warn func(string)) (*clusters.Object, error) {
+// patcher is a client's Patch or TryPatch.
+type patcher func(ctx context.Context, ref clusters.Ref, kind types.PatchType, body any) (*clusters.Object, error)
+
+// mending is a complaint of the server's that can be met: a repeated list key, of which the last
+// wins, or a field that the kind does not declare, which is dropped. Other ways of writing let both pass.
+type mending struct {
+	path string
+	// repeatedKey is empty for an undeclared field.
+	repeatedKey string
+}
+
+func (m mending) applyTo(object *unstructured.Unstructured) (changed bool) {
+	if m.repeatedKey != "" {
+		return keepLast(object.Object, m.path, m.repeatedKey)
+	}
+	return dropField(object.Object, m.path)
+}
+
+// serverSideApply applies an object, mending it as the server complains, and telling mended of each change.
+func serverSideApply(ctx context.Context, patch patcher, object *unstructured.Unstructured, mended func(mending)) (*clusters.Object, error) {
 	ref := clusters.RefOf(object)
 	for round := 0; ; round++ {
-		live, err := a.Client.Patch(ctx, ref, types.ApplyPatchType, object.Object)
+		live, err := patch(ctx, ref, types.ApplyPatchType, object.Object)
 		if err == nil || round == maxMendings || !strings.Contains(err.Error(), schemaRefusal) {
 			return live, err
 		}
-		mended := false
+		done := map[mending]bool{}
 		for _, complaint := range schemaComplaint.FindAllStringSubmatch(err.Error(), -1) {
-			if path, repeatedKey := complaint[1], complaint[2]; repeatedKey != "" {
-				mended = keepLast(object.Object, path, repeatedKey) || mended
-			} else if dropField(object.Object, path) {
-				mended = true
-				warn(fmt.Sprintf("%s: left out %s, which a %s does not have", ref, strings.TrimPrefix(path, "."), ref.Kind.Kind))
+			if m := (mending{complaint[1], complaint[2]}); !done[m] && m.applyTo(object) {
+				done[m] = true
+				mended(m)
 			}
 		}
-		if !mended {
+		if len(done) == 0 {
 			return nil, err
 		}
+	}
+}
+
+// warn tells the user of a setting that is lost.
+func (m mending) warn(ref clusters.Ref, warn func(string)) {
+	if m.repeatedKey == "" {
+		warn(fmt.Sprintf("%s: left out %s, which a %s does not have", ref, strings.TrimPrefix(m.path, "."), ref.Kind.Kind))
 	}
 }
 
@@ -91,16 +114,16 @@ func classify(err error) error {
 			strings.Join(immutableFields(err), ", "))
 	case apierrors.IsInvalid(err) && !isAllocated(err), apierrors.IsBadRequest(err), apierrors.IsRequestEntityTooLargeError(err):
 		return RefusedError{err}
-	case strings.Contains(err.Error(), schemaRefusal):
-		_, cause, _ := strings.Cut(err.Error(), "): ")
-		return refuse("%s", strings.Join(strings.Fields(valueDump.ReplaceAllString(cause, "")), " "))
+	case strings.Contains(err.Error(), schemaRefusal), strings.Contains(err.Error(), valueRefusal):
+		return refuse("%s", strings.Join(strings.Fields(serverDetail.ReplaceAllString(err.Error(), "")), " "))
 	default:
 		return err
 	}
 }
 
-// valueDump is the Go syntax in which the server shows a value of the wrong type, which may be secret.
-var valueDump = regexp.MustCompile(`(?m), got &.*$`)
+// serverDetail is the server's preamble to such a message, and the Go syntax in which it shows a
+// value of the wrong type, which may be secret.
+var serverDetail = regexp.MustCompile(`^.*Kind=\w+\)?: |(?m:, got &.*$)`)
 
 // isAllocated reports a clash over a port or an address, which ends when its holder goes.
 func isAllocated(err error) bool { return strings.Contains(err.Error(), "already allocated") }

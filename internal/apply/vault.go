@@ -21,7 +21,7 @@ const (
 var errVaultTooLarge = fmt.Errorf("the Secrets are %w", errTooLarge)
 
 func (l *Ledger) vaultRef(tracker metav1.ObjectMeta) clusters.Ref {
-	hash, _ := hashOf([]string{tracker.Name, tracker.Annotations[annotationOpened]}) // strings always encode
+	hash, _ := hashOf([]string{tracker.Name, tracker.Annotations[annotationSequence]}) // strings always encode
 	return clusters.Ref{Kind: secretKind, Namespace: l.owner.Namespace, Name: l.owner.Name + "-tracked-" + hash}
 }
 
@@ -83,7 +83,7 @@ func (l *Ledger) storeSecrets(ctx context.Context, tracker metav1.ObjectMeta, dr
 // desiredOf returns the manifest of an entry, or nil if none was kept.
 func (l *Ledger) desiredOf(ctx context.Context, b *book, entry v1beta1.ManagedResource) (*desired, error) {
 	if entry.Raw != nil {
-		return storedDesired(entry.Raw.Raw)
+		return l.storedDesired(entry, entry.Raw.Raw)
 	}
 	if RefOf(entry.AppliedResource).Kind != secretKind {
 		return nil, nil
@@ -93,7 +93,7 @@ func (l *Ledger) desiredOf(ctx context.Context, b *book, entry v1beta1.ManagedRe
 		return nil, err
 	}
 	if text := vault.Data[vaultKey(keyOf(entry.AppliedResource))]; text != nil {
-		return storedDesired(text)
+		return l.storedDesired(entry, text)
 	}
 	return nil, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -17,7 +18,7 @@ import (
 
 const (
 	// maxConflicts is how often a write is decided anew because the object had changed.
-	maxConflicts = 8
+	maxConflicts = 16
 	// absentVersion is a resource version that no object has. As the precondition of a server-side
 	// apply it creates an absent object and is refused for any other, which spares a read before
 	// each create and leaves no gap between the two.
@@ -40,7 +41,9 @@ func (l *Ledger) write(ctx context.Context, d *desired, stage policy.Stage) (*cl
 		}
 		return w.live, err
 	}
-	w.live = l.watch(d.ref.Kind).Get(d.ref.Namespace, d.ref.Name)
+	if w.live, err = l.mirrored(ctx, d.ref); err != nil {
+		return nil, err
+	}
 	for range maxConflicts {
 		var written *clusters.Object
 		written, err = w.write(ctx)
@@ -52,7 +55,7 @@ func (l *Ledger) write(ctx context.Context, d *desired, stage policy.Stage) (*cl
 		}
 		w.read = true
 	}
-	return nil, errors.New("it keeps changing while we write it")
+	return nil, NotYetError{error: errors.New("it keeps changing while we write it")}
 }
 
 // errMustRead asks for the live object, when absence has to be known before writing.
@@ -104,10 +107,8 @@ func (w *writer) create(ctx context.Context) (*clusters.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !w.read {
-		object.SetResourceVersion(absentVersion)
-	}
-	created, err := w.serverSideApply(ctx, object, w.owner.Warn)
+	object.SetResourceVersion(absentVersion)
+	created, err := serverSideApply(ctx, w.Client.Patch, object, w.mended)
 	if err != nil {
 		// The object may exist after all, and the error be about changing it.
 		if !w.read && apierrors.IsInvalid(err) {
@@ -120,9 +121,12 @@ func (w *writer) create(ctx context.Context) (*clusters.Object, error) {
 }
 
 func (w *writer) update(ctx context.Context) (*clusters.Object, error) {
-	upToDate := w.live.Labels[oam.LabelRenderHash] == w.desired.hash && OwnerOf(w.live).Name != "" &&
-		w.live.Annotations[oam.AnnotationSharedBy] == w.sharedBy()
-	if upToDate && w.stage == policy.OnUpdate {
+	livePaths := w.owner.Policies.LivePaths(w.desired.subject, w.stage)
+	held := OwnerOf(w.live).Name != "" && w.live.Annotations[oam.AnnotationSharedBy] == w.sharedBy()
+	switch {
+	case held && slices.Contains(livePaths, "*"):
+		return w.live, nil
+	case held && w.stage == policy.OnUpdate && w.live.Labels[oam.LabelRenderHash] == w.desired.hash:
 		return w.live, w.noteJob(ctx, w.live)
 	}
 	object, err := w.manifest()
@@ -133,18 +137,26 @@ func (w *writer) update(ctx context.Context) (*clusters.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if w.mustRecreate(object, live) {
-		return nil, w.recreate(ctx, object)
-	}
-	if err := w.keepLiveValues(ctx, object, live); err != nil {
+	if err := w.keepLiveValues(ctx, object, live, livePaths); err != nil {
 		return nil, err
 	}
 	if w.stage == policy.OnStateKeep && covers(live.Object, object.Object) {
 		return w.live, nil
 	}
+	if w.live, err = w.takeOverFields(ctx, w.live); err != nil {
+		return nil, err
+	}
+	// The version alone would let a server-side apply create an object that has just been deleted.
+	object.SetResourceVersion(w.live.ResourceVersion)
+	object.SetUID(w.live.UID)
+	if must, err := w.mustRecreate(ctx, object, live); err != nil {
+		return nil, err
+	} else if must {
+		return nil, w.recreate(ctx)
+	}
 	updated, err := w.send(ctx, object)
-	if w.desired.ref.Kind == jobKind && isImmutable(err) && w.stage == policy.OnUpdate {
-		return nil, w.recreate(ctx, object)
+	if isImmutable(err) && w.isJobOfUnknownSpec() {
+		return nil, w.recreate(ctx)
 	} else if err != nil {
 		return nil, err
 	}
@@ -154,38 +166,57 @@ func (w *writer) update(ctx context.Context) (*clusters.Object, error) {
 
 func (w *writer) send(ctx context.Context, object *unstructured.Unstructured) (*clusters.Object, error) {
 	if w.owner.Policies.Update(w.desired.subject).Op == policy.Replace {
-		object.SetResourceVersion(w.live.ResourceVersion)
 		return w.Client.Update(ctx, w.desired.ref, object.Object)
 	}
-	current, err := w.takeOverFields(ctx, w.live)
+	applied, err := serverSideApply(ctx, w.Client.Patch, object, w.mended)
 	if err != nil {
 		return nil, err
 	}
-	object.SetResourceVersion(current.ResourceVersion)
-	applied, err := w.serverSideApply(ctx, object, w.owner.Warn)
-	if err != nil || applied.Annotations[annotationReleasedBy] == "" {
-		return applied, err
+	// These were written by patches, so an apply that lacks them does not remove them.
+	stale := map[string]*string{}
+	if applied.Annotations[annotationReleasedBy] != "" {
+		stale[annotationReleasedBy] = nil
 	}
-	return w.Client.PatchMetadata(ctx, applied, clusters.MetadataPatch{Annotations: map[string]*string{annotationReleasedBy: nil}})
+	if applied.Annotations[oam.AnnotationSharedBy] != "" && w.sharedBy() == "" {
+		stale[oam.AnnotationSharedBy] = nil
+	}
+	if len(stale) == 0 {
+		return applied, nil
+	}
+	return w.Client.PatchMetadata(ctx, applied, clusters.MetadataPatch{Annotations: stale})
 }
 
 func (w *writer) wrote(ctx context.Context, live *clusters.Object) error {
 	w.settle(w.desired, live)
+	if strings.HasSuffix(w.desired.ref.Kind.Group, "oam.dev") { // such as another Application, which is ours to run
+		w.Client.Announce(w.live, live)
+	}
 	return w.noteJob(ctx, live)
 }
 
 // manifest returns the object to send. The list of sharers is no part of its hash.
 func (w *writer) manifest() (*unstructured.Unstructured, error) {
-	object, err := w.desired.decode()
+	object, err := w.decodeMended(w.desired)
 	if err != nil {
 		return nil, err
 	}
 	if sharedBy := w.sharedBy(); sharedBy != "" {
-		setMetadata(object, "annotations", oam.AnnotationSharedBy, sharedBy)
+		setMetadata(object, "annotations", map[string]string{oam.AnnotationSharedBy: sharedBy})
 	} else {
 		unstructured.RemoveNestedField(object.Object, "metadata", "annotations", oam.AnnotationSharedBy)
 	}
 	return object, nil
+}
+
+// mended remembers a change to the manifest, lest the difference be taken for drift.
+func (w *writer) mended(m mending) {
+	m.warn(w.desired.ref, w.owner.Warn)
+	w.editDrift(w.desired.ref, func(state *driftState) {
+		if state.mendedHash != w.desired.hash {
+			state.mendedHash, state.mendings = w.desired.hash, nil
+		}
+		state.mendings = append(state.mendings, m)
+	})
 }
 
 // sharedBy is the list that an object of ours should have. It stays while others are on it, even
@@ -217,9 +248,8 @@ func (w *writer) join(ctx context.Context, sharers []types.NamespacedName) (*clu
 }
 
 // keepLiveValues gives the fields that we must not change their live value, or absence.
-func (w *writer) keepLiveValues(ctx context.Context, object, live *unstructured.Unstructured) error {
-	paths := w.owner.Policies.LivePaths(w.desired.subject, w.stage)
-	if w.stage == policy.OnStateKeep && !sameAt(live, object, "spec.replicas") {
+func (w *writer) keepLiveValues(ctx context.Context, object, live *unstructured.Unstructured, paths []string) error {
+	if w.stage == policy.OnStateKeep && !coversAt(live, object, "spec.replicas") {
 		autoscaled, err := w.isAutoscaled(ctx, w.desired.ref)
 		if err != nil {
 			return err
@@ -241,38 +271,4 @@ func (w *writer) keepLiveValues(ctx context.Context, object, live *unstructured.
 		}
 	}
 	return nil
-}
-
-func (w *writer) mustRecreate(object, live *unstructured.Unstructured) bool {
-	if w.stage != policy.OnUpdate {
-		return false
-	}
-	differs := func(path string) bool { return !sameAt(live, object, path) }
-	return slices.ContainsFunc(w.owner.Policies.Update(w.desired.subject).RecreateFields, differs) ||
-		w.desired.ref.Kind == jobKind && w.jobSpecChanged()
-}
-
-// recreate deletes the live object, but only once its successor is known to be acceptable.
-func (w *writer) recreate(ctx context.Context, object *unstructured.Unstructured) error {
-	if len(sharersOf(w.live.Annotations)) > 1 {
-		return errors.New("would have to be deleted and created again, but other Applications share it")
-	}
-	if keep, err := w.mustKeep(ctx, w.live, false); err != nil {
-		return err
-	} else if keep && w.desired.ref.Kind != jobKind {
-		return refuse("would have to be deleted and created again, which loses data; a garbage-collect rule that selects it allows that")
-	}
-	object.SetResourceVersion("")
-	if err := w.Client.CheckCreate(ctx, w.desired.ref, object.Object); apierrors.IsInvalid(err) && !isAllocated(err) || apierrors.IsBadRequest(err) {
-		return err
-	}
-	// Forgotten first, or a crash now would leave it looking like a Job that was cleaned up.
-	if err := w.forgetJob(ctx); err != nil {
-		return err
-	}
-	if _, err := w.Client.Delete(ctx, w.live); err != nil {
-		return err
-	}
-	w.count("recreated")
-	return errRecreating
 }

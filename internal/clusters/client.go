@@ -152,10 +152,10 @@ func (c *Client) Get(ctx context.Context, ref Ref) (*Object, error) {
 	return object, err
 }
 
-// Find is Get that returns nil for an object, or a whole kind, that does not exist.
+// Find is Get that returns nil for an object, or a whole kind, that does not exist or is never stored.
 func (c *Client) Find(ctx context.Context, ref Ref) (*Object, error) {
 	object, err := c.Get(ctx, ref)
-	if apierrors.IsNotFound(err) || meta.IsNoMatchError(err) {
+	if apierrors.IsNotFound(err) || meta.IsNoMatchError(err) || apierrors.IsMethodNotSupported(err) {
 		return nil, nil
 	}
 	return object, err
@@ -171,7 +171,12 @@ func (c *Client) Version(ctx context.Context) (info version.Info, err error) {
 }
 
 // write is not cancelled once it is sent: its caller would not know whether it had landed.
-func (c *Client) write(ctx context.Context, verb string, ref Ref, body any, shape func(*rest.Request)) (*Object, error) {
+func (c *Client) write(ctx context.Context, verb string, ref Ref, body any, shapes ...func(*rest.Request)) (*Object, error) {
+	if verb == http.MethodPost {
+		ref.Name = ""
+	} else if ref.Name == "" { // it would address the whole collection
+		return nil, errNoName
+	}
 	request, err := c.request(verb, ref)
 	if err != nil {
 		return nil, err
@@ -183,7 +188,7 @@ func (c *Client) write(ctx context.Context, verb string, ref Ref, body any, shap
 		}
 	}
 	request.Param("fieldManager", FieldManager).SetHeader("Content-Type", "application/json").Body([]byte(text))
-	if shape != nil {
+	for _, shape := range shapes {
 		shape(request)
 	}
 	data, err := c.do(ctx, request, true)
@@ -193,23 +198,29 @@ func (c *Client) write(ctx context.Context, verb string, ref Ref, body any, shap
 	return Parse(data, ref.Kind)
 }
 
-func (c *Client) written(object *Object, err error) (*Object, error) {
-	if err == nil {
-		c.learnOwn(object)
+// store is a write whose reply is the object as it is now stored.
+func (c *Client) store(ctx context.Context, verb string, ref Ref, body any, shapes ...func(*rest.Request)) (*Object, error) {
+	return c.learning(ref, func() (*Object, error) { return c.write(ctx, verb, ref, body, shapes...) })
+}
+
+func dryRun(r *rest.Request) { r.Param("dryRun", metav1.DryRunAll) }
+
+func patchOf(kind types.PatchType) func(*rest.Request) {
+	return func(r *rest.Request) {
+		if r.SetHeader("Content-Type", string(kind)); kind == types.ApplyPatchType {
+			r.Param("force", "true")
+		}
 	}
-	return object, err
 }
 
 // Create creates the object that ref names. A body is a json.RawMessage, or encodes as JSON.
 func (c *Client) Create(ctx context.Context, ref Ref, body any) (*Object, error) {
-	ref.Name = ""
-	return c.written(c.write(ctx, http.MethodPost, ref, body, nil))
+	return c.store(ctx, http.MethodPost, ref, body)
 }
 
 // CheckCreate returns the error, if any, that Create would give once the name were free.
 func (c *Client) CheckCreate(ctx context.Context, ref Ref, body any) error {
-	ref.Name = ""
-	_, err := c.write(ctx, http.MethodPost, ref, body, func(r *rest.Request) { r.Param("dryRun", metav1.DryRunAll) })
+	_, err := c.write(ctx, http.MethodPost, ref, body, dryRun)
 	if apierrors.IsAlreadyExists(err) {
 		return nil
 	}
@@ -218,7 +229,7 @@ func (c *Client) CheckCreate(ctx context.Context, ref Ref, body any) error {
 
 // Update replaces an object.
 func (c *Client) Update(ctx context.Context, ref Ref, body any) (*Object, error) {
-	return c.written(c.write(ctx, http.MethodPut, ref, body, nil))
+	return c.store(ctx, http.MethodPut, ref, body)
 }
 
 // UpdateStatus replaces an object's status, provided that the object has not changed since.
@@ -229,19 +240,17 @@ func (c *Client) UpdateStatus(ctx context.Context, object *Object, status any) (
 	}{metav1.PartialObjectMetadata{TypeMeta: object.TypeMeta, ObjectMeta: metav1.ObjectMeta{
 		Name: object.Name, Namespace: object.Namespace, UID: object.UID, ResourceVersion: object.ResourceVersion,
 	}}, status}
-	return c.written(c.write(ctx, http.MethodPut, object.Ref(), body, func(r *rest.Request) { r.SubResource("status") }))
+	return c.store(ctx, http.MethodPut, object.Ref(), body, func(r *rest.Request) { r.SubResource("status") })
 }
 
 // Patch patches an object. A server-side apply takes fields from other managers.
 func (c *Client) Patch(ctx context.Context, ref Ref, kind types.PatchType, body any) (*Object, error) {
-	if ref.Name == "" {
-		return nil, errNoName
-	}
-	return c.written(c.write(ctx, http.MethodPatch, ref, body, func(r *rest.Request) {
-		if r.SetHeader("Content-Type", string(kind)); kind == types.ApplyPatchType {
-			r.Param("force", "true")
-		}
-	}))
+	return c.store(ctx, http.MethodPatch, ref, body, patchOf(kind))
+}
+
+// TryPatch returns what Patch would, and changes nothing.
+func (c *Client) TryPatch(ctx context.Context, ref Ref, kind types.PatchType, body any) (*Object, error) {
+	return c.write(ctx, http.MethodPatch, ref, body, patchOf(kind), dryRun)
 }
 
 // MetadataPatch is a change to an object's metadata. A nil value removes its key.
@@ -260,9 +269,9 @@ func (c *Client) PatchMetadata(ctx context.Context, object *Object, patch Metada
 
 // RemoveFinalizers is PatchMetadata for finalizers. It returns nil if the object is now gone.
 func (c *Client) RemoveFinalizers(ctx context.Context, object *Object, names ...string) (*Object, error) {
-	rest := slices.DeleteFunc(append([]string{}, object.Finalizers...), func(name string) bool { return slices.Contains(names, name) })
-	patched, err := c.PatchMetadata(ctx, object, MetadataPatch{Finalizers: &rest})
-	if apierrors.IsNotFound(err) || err == nil && object.DeletionTimestamp != nil && len(rest) == 0 {
+	others := slices.DeleteFunc(append([]string{}, object.Finalizers...), func(name string) bool { return slices.Contains(names, name) })
+	patched, err := c.PatchMetadata(ctx, object, MetadataPatch{Finalizers: &others})
+	if apierrors.IsNotFound(err) || err == nil && object.DeletionTimestamp != nil && len(others) == 0 {
 		c.learnGone(object)
 		return nil, nil
 	}
@@ -276,7 +285,7 @@ func (c *Client) Delete(ctx context.Context, object *Object) (gone bool, err err
 		Preconditions:     &metav1.Preconditions{UID: &object.UID, ResourceVersion: &object.ResourceVersion},
 		PropagationPolicy: new(metav1.DeletePropagationBackground),
 	}
-	reply, err := c.write(ctx, http.MethodDelete, object.Ref(), options, nil)
+	reply, err := c.write(ctx, http.MethodDelete, object.Ref(), options)
 	if err != nil && !apierrors.IsNotFound(err) {
 		return false, err
 	}

@@ -23,8 +23,8 @@ type MirrorOptions struct {
 	MetadataOnly bool
 	// OwnerOf, if set, groups the objects for Owned.
 	OwnerOf func(*Object) types.NamespacedName
-	// OnChange hears of every change but our own writes. Either object is nil if there is none,
-	// and a deleted one is given in its last state. It must not block.
+	// OnChange hears of every deletion, and of every other change but our own writes. Either object
+	// is nil if there is none, and a deleted one is given in its last state. It must not block.
 	OnChange func(old, current *Object)
 }
 
@@ -43,6 +43,7 @@ type Mirror struct {
 	byOwner map[types.NamespacedName]map[types.NamespacedName]struct{}
 	// deleted hides the objects that we have deleted, until the watch agrees.
 	deleted map[types.UID]struct{}
+	writing map[types.NamespacedName]*openWrites
 	// seen is the resource version up to which the watch has told us everything.
 	seen string
 }
@@ -60,6 +61,7 @@ func (c *Client) Mirror(ctx context.Context, options MirrorOptions) *Mirror {
 		options: options, tried: make(chan struct{}), synced: make(chan struct{}),
 		objects: map[types.NamespacedName]*Object{}, deleted: map[types.UID]struct{}{},
 		byOwner: map[types.NamespacedName]map[types.NamespacedName]struct{}{},
+		writing: map[types.NamespacedName]*openWrites{},
 	}
 	m.markTried, m.markSynced = sync.OnceFunc(func() { close(m.tried) }), sync.OnceFunc(func() { close(m.synced) })
 	if first, raced := c.mirrors.LoadOrStore(options.Kind, m); raced {
@@ -97,42 +99,6 @@ func (c *Client) mirrorOf(kind schema.GroupVersionKind) *Mirror {
 	m, _ := c.mirrors.Load(kind)
 	mirror, _ := m.(*Mirror)
 	return mirror
-}
-
-// learn takes in an object that was read, and learnOwn one that we wrote.
-func (c *Client) learn(object *Object)    { c.mirrorOf(object.GroupVersionKind()).learn(object, true) }
-func (c *Client) learnOwn(object *Object) { c.mirrorOf(object.GroupVersionKind()).learn(object, false) }
-
-func (c *Client) learnGone(object *Object) {
-	m := c.mirrorOf(object.GroupVersionKind())
-	if m == nil {
-		return
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if held := m.objects[nameOf(object)]; held != nil && held.UID == object.UID {
-		m.deleted[object.UID] = struct{}{}
-	}
-}
-
-func (m *Mirror) learn(object *Object, announce bool) {
-	if m == nil {
-		return
-	}
-	if m.options.MetadataOnly {
-		object = &Object{TypeMeta: object.TypeMeta, ObjectMeta: object.ObjectMeta}
-	}
-	m.mu.Lock()
-	old, changed := m.objects[nameOf(object)], false
-	// An object that has lost the labels is kept until the watch, which will report it deleted.
-	watched := old != nil && old.UID == object.UID || m.options.Labels.Matches(labels.Set(object.Labels))
-	if watched && newer(object.ResourceVersion, m.seen) {
-		changed = m.put(object)
-	}
-	m.mu.Unlock()
-	if changed && announce {
-		m.announce(old, object)
-	}
 }
 
 // Synced is closed once the mirror holds a full list.
@@ -200,6 +166,10 @@ func (m *Mirror) visible(name types.NamespacedName) *Object {
 	return object
 }
 
+func (m *Mirror) selects(object *Object) bool {
+	return m.options.Labels.Matches(labels.Set(object.Labels))
+}
+
 func nameOf(object *Object) types.NamespacedName {
 	return types.NamespacedName{Namespace: object.Namespace, Name: object.Name}
 }
@@ -228,9 +198,10 @@ func (m *Mirror) put(object *Object) bool {
 }
 
 // remove drops an object that was gone at the given version, unless what is stored is newer.
+// One that has lost the labels goes in any case, since the watch will say no more of it.
 func (m *Mirror) remove(name types.NamespacedName, version string) bool {
 	old := m.objects[name]
-	if old == nil || newer(old.ResourceVersion, version) {
+	if old == nil || newer(old.ResourceVersion, version) && m.selects(old) {
 		return false
 	}
 	m.unindex(old)
@@ -253,62 +224,3 @@ func (m *Mirror) announce(old, current *Object) {
 		m.options.OnChange(old, current)
 	}
 }
-
-// mirrorStore is the side of a Mirror that the reflector writes to.
-type mirrorStore Mirror
-
-func (s *mirrorStore) Add(item any) error { return s.Update(item) }
-
-func (s *mirrorStore) Update(item any) error {
-	m, object := (*Mirror)(s), item.(*Object)
-	m.mu.Lock()
-	old := m.objects[nameOf(object)]
-	changed := m.put(object)
-	m.seen = object.ResourceVersion
-	m.mu.Unlock()
-	if changed {
-		m.announce(old, object)
-	}
-	return nil
-}
-
-func (s *mirrorStore) Delete(item any) error {
-	m, object := (*Mirror)(s), item.(*Object)
-	m.mu.Lock()
-	changed := m.remove(nameOf(object), object.ResourceVersion)
-	m.seen = object.ResourceVersion
-	m.mu.Unlock()
-	if changed {
-		m.announce(object, nil)
-	}
-	return nil
-}
-
-func (s *mirrorStore) Replace(items []any, version string) error {
-	m := (*Mirror)(s)
-	var changes [][2]*Object
-	m.mu.Lock()
-	missing := maps.Clone(m.objects)
-	for _, item := range items {
-		object := item.(*Object)
-		if old := missing[nameOf(object)]; m.put(object) {
-			changes = append(changes, [2]*Object{old, object})
-		}
-		delete(missing, nameOf(object))
-	}
-	for name, old := range missing {
-		if m.remove(name, version) {
-			changes = append(changes, [2]*Object{old, nil})
-		}
-	}
-	m.seen = version
-	m.mu.Unlock()
-	for _, change := range changes {
-		m.announce(change[0], change[1])
-	}
-	m.markSynced()
-	m.markTried()
-	return nil
-}
-
-func (*mirrorStore) Resync() error { return nil }

@@ -92,7 +92,7 @@ func (s Selector) matches(object Subject) (matched bool) {
 		{s.ResourceNames, object.Name},
 	} {
 		if len(test.allowed) > 0 {
-			if matched = slices.Contains(test.allowed, test.value); !matched {
+			if matched = test.value != "" && slices.Contains(test.allowed, test.value); !matched {
 				return false
 			}
 		}
@@ -229,13 +229,21 @@ func (r *Resources) add(policy v1beta1.AppPolicy) error {
 func (r *Resources) addCollection(policy v1beta1.AppPolicy) error {
 	added, warnings, err := decode[Collection](policy)
 	r.Warnings = append(r.Warnings, warnings...)
+	unreadable := err
+	if added.Order != "" && added.Order != OrderByDependency {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("policy %q: order: %q has no effect; the only order is %q", policy.Name, added.Order, OrderByDependency))
+	}
+	if limit := added.ApplicationRevisionLimit; limit != nil && *limit < 0 {
+		added.ApplicationRevisionLimit = nil
+		err = cmp.Or(err, fmt.Errorf("policy %q: applicationRevisionLimit: expected 0 or more, got %d", policy.Name, *limit))
+	}
 	merged := &r.Collection
 	merged.KeepLegacyResource = merged.KeepLegacyResource || added.KeepLegacyResource
 	merged.ContinueOnFailure = merged.ContinueOnFailure || added.ContinueOnFailure
 	merged.Order = cmp.Or(merged.Order, added.Order)
 	merged.ApplicationRevisionLimit = cmp.Or(merged.ApplicationRevisionLimit, added.ApplicationRevisionLimit)
 	for i, rule := range added.Rules {
-		wrong := cmp.Or(
+		wrong := cmp.Or(unreadable,
 			oneOf(policy, i, "strategy", rule.Strategy, OnAppUpdate, OnAppDelete, Never),
 			oneOf(policy, i, "propagation", rule.Propagation, "cascading", "orphan"))
 		if wrong != nil { // whatever was meant, keeping the objects loses nothing
