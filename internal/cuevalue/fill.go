@@ -34,6 +34,24 @@ func Fill(v cue.Value, path cue.Path, tree any) cue.Value {
 	return v.FillPath(path, ctx.BuildExpr(expr, cue.Scope(scope)))
 }
 
+// Unify returns the unification of two trees, either of which may be or hold a [cue.Value].
+func Unify(a, b any) cue.Value {
+	valueA, isValueA := a.(cue.Value)
+	valueB, isValueB := b.(cue.Value)
+	switch {
+	case isValueA && isValueB:
+		return valueA.Unify(valueB)
+	case isValueA:
+		return Fill(valueA, cue.Path{}, b)
+	case isValueB:
+		return Fill(valueB, cue.Path{}, a)
+	}
+	return Fill(Fill(cuecontext.New().BuildExpr(ast.NewIdent("_")), cue.Path{}, a), cue.Path{}, b)
+}
+
+// OpenList stands in a tree for a list that ends in `...`.
+type OpenList []any
+
 // valuesName is how a literal refers to the list of a tree's CUE leaves.
 const valuesName = "values"
 
@@ -87,6 +105,10 @@ func (b *builder) expr(tree any) ast.Expr {
 		for i, item := range x {
 			list.Elts[i] = b.expr(item)
 		}
+		return list
+	case OpenList:
+		list := b.expr([]any(x)).(*ast.ListLit)
+		list.Elts = append(list.Elts, &ast.Ellipsis{})
 		return list
 	case map[string]any:
 		return structOf(b, x)

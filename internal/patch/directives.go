@@ -31,10 +31,28 @@ func rootStrategy(patch cue.Value) string {
 	if strategy := directivesOf(patch).strategy; strategy != "" {
 		return strategy
 	}
-	if field, ok := patch.Source().(*ast.Field); ok {
-		return parseDirectives(ast.Comments(field)).strategy
+	field, ok := patch.Source().(*ast.Field)
+	if !ok {
+		return ""
 	}
-	return ""
+	strategy := parseDirectives(ast.Comments(field)).strategy
+	if strategy == jsonMergePatch && patchesByPosition(patch) {
+		// KubeVela overlooks the comment here, and definitions have come to rely on that: as a
+		// merge patch, `containers: [{env: ...}, ...]` would replace the containers.
+		return ""
+	}
+	return strategy
+}
+
+// patchesByPosition reports whether v has a list that ends in `...` after an object.
+func patchesByPosition(v cue.Value) (found bool) {
+	v.Walk(func(v cue.Value) bool {
+		if v.Kind() == cue.ListKind && v.Allows(cue.AnyIndex) && v.LookupPath(cue.MakePath(cue.Index(0))).Kind() == cue.StructKind {
+			found = true
+		}
+		return !found
+	}, nil)
+	return found
 }
 
 func parseDirectives(groups []*ast.CommentGroup) (found directives) {

@@ -7,7 +7,6 @@ package patch
 
 import (
 	"cuelang.org/go/cue"
-	"cuelang.org/go/cue/cuecontext"
 
 	"github.com/lateen-dev/lateen/internal/cuevalue"
 )
@@ -24,19 +23,6 @@ type list struct {
 	items []node
 	// rest holds the T of each `[...T]` that the list has met. They apply to later items too.
 	rest []cue.Value
-}
-
-// Apply returns base with patch applied, by the strategy that the comment on patch names.
-// Values that are still open stay so, unless the strategy is one of the two for JSON.
-func Apply(base, patch cue.Value) (cue.Value, error) {
-	doc, err := Read(base)
-	if err != nil {
-		return cue.Value{}, err
-	}
-	if err := doc.Apply(patch); err != nil {
-		return cue.Value{}, err
-	}
-	return cuevalue.Fill(cuecontext.New().CompileString("_"), cue.Path{}, plain(doc.root)), nil
 }
 
 // Read starts a document from v. It fails if v holds a conflict.
@@ -166,7 +152,8 @@ func fromTree(tree any) node {
 	}
 }
 
-// plain returns a tree with CUE leaves, as cuevalue.Fill takes it.
+// plain returns a tree with CUE leaves, as cuevalue.Fill takes it. Its lists are open, since a
+// patch may add to them.
 func plain(n node) any {
 	switch x := n.(type) {
 	case map[string]node:
@@ -176,7 +163,7 @@ func plain(n node) any {
 		}
 		return object
 	case *list:
-		items := make([]any, len(x.items))
+		items := make(cuevalue.OpenList, len(x.items))
 		for i, item := range x.items {
 			items[i] = plain(item)
 		}

@@ -30,18 +30,14 @@ func (p *place) errorf(format string, args ...any) error {
 // merge unifies base with patch, in place where it can.
 func merge(base node, patch cue.Value, how directives, where *place) (node, error) {
 	kind := patch.Kind()
-	if kind == cue.BottomKind && how != (directives{}) {
-		// Directives for lists also hold for one that is a default.
-		if chosen, _ := patch.Default(); chosen.Kind() == cue.ListKind {
-			patch, kind = chosen, cue.ListKind
-		}
-	}
+	// As in KubeVela, a list that is only a default is no list to the directives: an optional
+	// `args: *[] | [...string]` that is not given leaves the base as it is.
 	if kind == cue.ListKind && how.strategy == replace || kind != cue.ListKind && how.strategy == retainKeys {
 		return read(patch)
 	}
 	switch b := base.(type) {
 	case cue.Value:
-		return readUnified(b.Unify(patch), where)
+		return unify(b, patch, where)
 	case map[string]node:
 		if kind == cue.StructKind {
 			return b, mergeStruct(b, patch, how.key, where)
@@ -52,7 +48,7 @@ func merge(base node, patch cue.Value, how directives, where *place) (node, erro
 		}
 	}
 	if kind == cue.BottomKind {
-		return readUnified(cuevalue.Fill(patch, cue.Path{}, plain(base)), where)
+		return unify(base, patch, where)
 	}
 	value, err := read(patch)
 	if err != nil {
@@ -65,13 +61,33 @@ func merge(base node, patch cue.Value, how directives, where *place) (node, erro
 	return base, nil
 }
 
-func readUnified(v cue.Value, where *place) (node, error) {
-	n, err := read(v)
-	var conflict *cuevalue.Error
-	if errors.As(err, &conflict) {
+// unify leaves the merging to CUE, for when one side is still open. That a struct comes from a
+// #Definition must not stop the other side from adding to it.
+func unify(base node, patch cue.Value, where *place) (node, error) {
+	openBase, baseWasClosed := opened(base)
+	openPatch, patchWasClosed := opened(patch)
+	if baseWasClosed || patchWasClosed {
+		if n, err := read(cuevalue.Unify(plain(openBase), plain(openPatch))); err == nil {
+			return n, nil
+		}
+	}
+	n, err := read(cuevalue.Unify(plain(base), patch))
+	if conflict, ok := errors.AsType[*cuevalue.Error](err); ok {
 		return nil, where.errorf("%s", conflict.Cause)
 	}
 	return n, err
+}
+
+// opened returns the fields of n if it is a closed struct, or has one for its default, and else n.
+func opened(n node) (node, bool) {
+	if v, ok := n.(cue.Value); ok {
+		if v, _ = v.Default(); v.Kind() == cue.StructKind && !v.Allows(cue.AnyString) {
+			if fields, err := read(v); err == nil {
+				return fields, true
+			}
+		}
+	}
+	return n, false
 }
 
 func mergeStruct(base map[string]node, patch cue.Value, key string, where *place) error {
