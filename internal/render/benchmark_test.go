@@ -74,3 +74,37 @@ func BenchmarkHealth(b *testing.B) {
 		}
 	}
 }
+
+// repeated joins count lines, each made from its number.
+func repeated(format string, count int) string {
+	lines := make([]string, count)
+	for i := range lines {
+		lines[i] = strings.ReplaceAll(format, "#", fmt.Sprint(i+1))
+	}
+	return strings.Join(lines, ", ")
+}
+
+// BenchmarkGrowth shows whether ten times the input takes more than ten times as long.
+func BenchmarkGrowth(b *testing.B) {
+	const web = "{type: webservice, properties: {image: a, %s}}"
+	const trait = "{type: worker, properties: {image: a}, traits: [{type: %s, properties: {%s}}]}"
+	for _, input := range []struct{ name, frame, item string }{
+		{"objects", "{type: k8s-objects, properties: {objects: [%s]}}", "{apiVersion: v1, kind: ConfigMap, metadata: {name: c#}, data: {a: b}}"},
+		{"env", fmt.Sprintf(web, "env: [%s]"), "{name: V#, value: x}"},
+		{"ports", fmt.Sprintf(web, "ports: [%s]"), "{port: #, expose: true}"},
+		{"mounts", fmt.Sprintf(web, "volumeMounts: {secret: [%s]}"), "{name: v#, secretName: s#, mountPath: /m#}"},
+		{"daemon-ports", "{type: daemon, properties: {image: a, ports: [%s]}}", "{port: #, expose: true}"},
+		{"env-trait", fmt.Sprintf(trait, "env", "env: {%s}"), "V#: x"},
+		{"env-both", "{type: worker, properties: {image: a, env: [%s]}, traits: [{type: env, properties: {env: {A: b}}}]}", "{name: V#, value: x}"},
+		{"storage", fmt.Sprintf(trait, "storage", "configMap: [%s]"), "{name: c#, mountPath: /c#, data: {a: b}}"},
+		{"gateway", fmt.Sprintf(trait, "gateway", "http: {%s}"), "/p#: #"},
+		{"sidecars", "{type: worker, properties: {image: a}, traits: [%s]}", "{type: sidecar, properties: {name: s#, image: a}}"},
+		{"env-traits", "{type: worker, properties: {image: a}, traits: [%s]}", "{type: env, properties: {env: {V#: x}}}"},
+	} {
+		for _, count := range []int{50, 500} {
+			b.Run(fmt.Sprint(input.name, "/", count), func(b *testing.B) {
+				benchmarkComponent(b, fmt.Sprintf(input.frame, repeated(input.item, count)))
+			})
+		}
+	}
+}

@@ -127,9 +127,13 @@ func decodeProperties(raw *runtime.RawExtension) (map[string]any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("properties: %w", err)
 	}
-	var properties map[string]any
-	if err := kjson.Unmarshal(data, &properties); err != nil {
-		return nil, fmt.Errorf("properties: expected an object: %w", err)
+	var tree any
+	if err := kjson.Unmarshal(data, &tree); err != nil {
+		return nil, fmt.Errorf("properties: %w", err)
+	}
+	properties, ok := tree.(map[string]any)
+	if !ok && tree != nil {
+		return nil, errors.New("properties: expected an object")
 	}
 	return properties, nil
 }
