@@ -11,7 +11,7 @@ import (
 	"github.com/lateen-dev/lateen/api/oam"
 )
 
-//go:embed builtin
+//go:embed builtin/*/*.cue
 var builtinFiles embed.FS
 
 // Builtin returns the built-in components, traits and policies, as they are installed: in the

@@ -70,13 +70,30 @@ func (c cutter) importLine(spec *ast.ImportSpec) string {
 // body returns what stands between a struct's braces, unindented, and the line it starts on.
 func (c cutter) body(lit *ast.StructLit) (string, int) {
 	if !lit.Lbrace.IsValid() {
-		return c.text[lit.Pos().Offset():lit.End().Offset()] + "\n", lit.Pos().Line()
+		return c.text[lit.Pos().Offset():endOf(lit)] + "\n", lit.Pos().Line()
 	}
 	first, rest, _ := strings.Cut(c.text[lit.Lbrace.Offset()+1:lit.Rbrace.Offset()], "\n")
 	if first = strings.TrimSpace(first); first == "" {
 		return unindent(rest), lit.Lbrace.Line() + 1
 	}
 	return first + "\n" + unindent(rest), lit.Lbrace.Line()
+}
+
+// endOf returns the offset after node's text. CUE's own End is short for `_|_`, and unknown for
+// a rewritten division.
+func endOf(node ast.Node) (end int) {
+	ast.Walk(node, func(inner ast.Node) bool {
+		switch inner.(type) {
+		case *ast.CommentGroup:
+			return false
+		case *ast.BottomLit:
+			end = max(end, inner.Pos().Offset()+len("_|_"))
+		default:
+			end = max(end, inner.End().Offset())
+		}
+		return true
+	}, nil)
+	return end
 }
 
 // unindent removes the indentation that all lines share, which leaves multi-line strings intact.

@@ -1,7 +1,6 @@
 package definitions
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -217,6 +216,5 @@ func shown(value any) string {
 	case []any:
 		return "a list"
 	}
-	text, _ := json.Marshal(value) // Every scalar of a tree is JSON.
-	return cuevalue.Brief(string(text))
+	return source(cuevalue.Expr(value))
 }

@@ -36,13 +36,15 @@ template: {
 		}
 	}
 	@include(pod-support)
+	@include(port-support)
 
 	// A name says its protocol only where the number alone would be taken twice.
+	_unnamed: {if parameter.ports != _|_ for p in parameter.ports if p.name == _|_ {"\(p.port)": (p.protocol): true}}
 	_ports: [if parameter.ports != _|_ for p in parameter.ports {
 		given: p
 		name: [
 			if p.name != _|_ {p.name},
-			for q in parameter.ports if q.port == p.port && q.protocol != p.protocol && q.name == _|_ {
+			if p.name == _|_ if len(_unnamed["\(p.port)"]) > 1 {
 				"port-\(p.port)" + {TCP: "", UDP: "-udp", SCTP: "-sctp"}[p.protocol]
 			},
 			"port-\(p.port)",

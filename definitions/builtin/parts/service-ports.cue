@@ -5,10 +5,8 @@ _ports: [if parameter.ports != _|_ for p in parameter.ports {
 }]
 
 // Several ports of the Service may lead to one of the container, which only the first is named after.
-_repeats: {
-	for i, p in _ports for j, q in _ports
-	if j < i if q.target == p.target if q.suffix == p.suffix if q.given.name == _|_ if p.given.name == _|_ {"\(i)": true}
-}
+_unnamed: {for i, p in _ports if p.given.name == _|_ {"\(p.target)\(p.suffix)": "\(i)": i}}
+_repeats: {for sharing in _unnamed for i in sharing for j in sharing if j < i {"\(i)": true}}
 
 output: spec: template: spec: containers: [{
 	if parameter.args != _|_ {args: parameter.args}
@@ -36,3 +34,4 @@ _exposed: [for i, p in _ports if p.given.expose {
 for i, p in _ports if p.given.nodePort != _|_ if !p.given.expose || parameter.exposeType != "NodePort" {
 	$ignored: "ports[\(i)].nodePort": "the port is not exposed with exposeType NodePort"
 }
+@include(port-support)

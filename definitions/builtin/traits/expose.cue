@@ -61,6 +61,7 @@ template: {
 	if parameter.type != "NodePort" if parameter.ports != _|_ for i, p in parameter.ports if p.nodePort != _|_ {
 		$ignored: "ports[\(i)].nodePort": "type is not NodePort"
 	}
+	@include(port-support)
 	errs: [if parameter.type != "ExternalName" && len(_ports) == 0 {"ports: a Service needs at least one"}]
 
 	outputs: service: {

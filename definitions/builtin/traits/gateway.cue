@@ -35,6 +35,7 @@ template: {
 	_suffix: [if parameter.name != _|_ {"-\(parameter.name)"}, ""][0]
 	_service: [if parameter.existingServiceName != _|_ {parameter.existingServiceName}, "\(context.name)\(_suffix)"][0]
 	_numbers: [for number in parameter.http {number}]
+	_uses: {for i, number in _numbers {"\(number)": "\(i)": i}}
 
 	if parameter.existingServiceName == _|_ {
 		outputs: "service\(_suffix)": {
@@ -43,7 +44,7 @@ template: {
 			metadata: name: _service
 			spec: {
 				selector: "app.oam.dev/component": context.name
-				ports: [for i, number in _numbers if len([for j, other in _numbers if j < i && other == number {j}]) == 0 {
+				ports: [for i, number in _numbers if len([for j in _uses["\(number)"] if j < i {j}]) == 0 {
 					name:       "port-\(number)"
 					port:       number
 					targetPort: number
