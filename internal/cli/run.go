@@ -135,6 +135,7 @@ func (c *runCommand) follow(ctx context.Context, cluster *cluster, batch deploy.
 	return owners, deploy.Follower{
 		Client:  cluster,
 		Changed: func(i int, _ client.Object, state deploy.State) { views[i].SetNote(noteOn(state)) },
+		Refresh: c.progress.catchUp,
 		AtGate:  approver.decide,
 	}.Follow(ctx, owners)
 }

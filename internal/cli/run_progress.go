@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/lateen-dev/lateen/api/v1alpha1"
+	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/cli/display"
 	"github.com/lateen-dev/lateen/internal/operate"
 )
@@ -43,12 +44,29 @@ func (e *exactProgress) record(owner types.NamespacedName, progress v1alpha1.Pro
 	}
 }
 
-// sharpen gives a stored owner its exact times.
-func (e *exactProgress) sharpen(owner client.Object) {
+func (e *exactProgress) of(owner client.Object) v1alpha1.Progress {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	stored, exact := operate.ProgressOf(owner), e.runs[client.ObjectKeyFromObject(owner)].latest
-	if stored != nil && stored.Phase == exact.Phase {
+	return e.runs[client.ObjectKeyFromObject(owner)].latest
+}
+
+// sharpen gives a stored owner its exact times.
+func (e *exactProgress) sharpen(owner client.Object) {
+	if stored, exact := operate.ProgressOf(owner), e.of(owner); stored != nil && stored.Phase == exact.Phase {
 		*stored, stored.ContextBackend = exact, stored.ContextBackend
 	}
+}
+
+// catchUp is sharpen for a run that is under way, and whose first status may not be stored yet.
+func (e *exactProgress) catchUp(owner client.Object) {
+	if exact := e.of(owner); operate.ProgressOf(owner) == nil && exact.Phase == v1alpha1.RunExecuting {
+		switch owner := owner.(type) {
+		case *v1beta1.Application:
+			owner.Status.Phase, owner.Status.ObservedGeneration = v1beta1.PhaseRunningWorkflow, owner.Generation
+			owner.Status.Workflow = &v1beta1.WorkflowStatus{Progress: exact}
+		case *v1alpha1.WorkflowRun:
+			owner.Status.Progress = exact
+		}
+	}
+	e.sharpen(owner)
 }

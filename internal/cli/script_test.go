@@ -14,12 +14,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-logr/logr"
 	"github.com/rogpeppe/go-internal/testscript"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/yaml"
 
 	"github.com/lateen-dev/lateen/internal/cli"
@@ -58,6 +60,7 @@ func TestEveryExampleIsRun(t *testing.T) {
 // TestCluster runs scripts against one `lateen sandbox`, each with a kubeconfig whose context
 // has a new namespace, $NS.
 func TestCluster(t *testing.T) {
+	ctrllog.SetLogger(logr.Discard())
 	kubeconfig := startSandbox(t)
 	runScripts(t, "cluster", func(env *testscript.Env) error {
 		own, err := clientcmd.LoadFromFile(kubeconfig)
@@ -124,7 +127,7 @@ func startSandbox(t *testing.T) (kubeconfig string) {
 // eventually PATTERN COMMAND... repeats a command until its output matches.
 func eventually(ts *testscript.TestScript, _ bool, args []string) {
 	pattern := regexp.MustCompile("(?m)" + args[0])
-	err := wait.PollUntilContextTimeout(context.Background(), 50*time.Millisecond, patience, true, func(context.Context) (bool, error) {
+	err := wait.PollUntilContextTimeout(context.Background(), 150*time.Millisecond, patience, true, func(context.Context) (bool, error) {
 		return ts.Exec(args[1], args[2:]...) == nil && pattern.MatchString(ts.ReadFile("stdout")), nil
 	})
 	if err != nil {

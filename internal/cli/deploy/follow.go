@@ -18,6 +18,8 @@ type Follower struct {
 	Client client.WithWatch
 	// Changed is shown each state of an owner, by its index.
 	Changed func(i int, owner client.Object, state State)
+	// Refresh, if set, adds what is known but not yet stored to an owner that was followed in vain.
+	Refresh func(owner client.Object)
 	// AtGate, if set, decides about a step that waits for a resume. It may end the following.
 	AtGate func(ctx context.Context, owner client.Object, gate operate.Gate) (stop bool, err error)
 }
@@ -34,6 +36,9 @@ func (f Follower) Follow(ctx context.Context, owners []client.Object) error {
 				return f.observe(ctx, i, owner, settled)
 			})
 			if err != nil && ctx.Err() != nil {
+				if f.Refresh != nil {
+					f.Refresh(owners[i])
+				}
 				err = fmt.Errorf("%w; %s", err, HoldUp(owners[i]))
 			}
 			if err != nil {
