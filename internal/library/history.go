@@ -22,6 +22,8 @@ type history struct {
 	status v1beta1.DefinitionStatus
 	// revisions are in rising order of number.
 	revisions []*entry
+	// holder returns the revision that is stored under a name, whoever it belongs to, or nil.
+	holder func(name string) *entry
 }
 
 // revision is the one that a definition's spec calls for.
@@ -44,7 +46,12 @@ func (l *Library) historyOf(ref clusters.Ref) *history {
 	if required, ok := e.object.Annotations[oam.AnnotationRequireVersion]; ok && required != l.options.Version {
 		return nil
 	}
-	h := &history{entry: e}
+	h := &history{entry: e, holder: func(name string) *entry {
+		if object := l.mirrors[revisionKind].Get(ref.Namespace, name); object != nil {
+			return parse(object)
+		}
+		return nil
+	}}
 	if err := e.object.DecodeStatus(&h.status); err != nil {
 		h.status = v1beta1.DefinitionStatus{} // It is written afresh.
 	}
@@ -91,11 +98,17 @@ func (h *history) current() (revision, error) {
 		return revision{newest.definition.Name, newest.number, newest}, nil
 	}
 	for number := highest + 1; ; number++ {
-		// An author may have chosen a name that looks like a number.
-		if name := h.object.Name + "-v" + strconv.FormatInt(number, 10); h.named(name) == nil {
+		// An author may have chosen a name that looks like a number, or written a revision by hand.
+		name := h.object.Name + "-v" + strconv.FormatInt(number, 10)
+		if h.named(name) == nil && (h.holder(name) == nil || h.heldByAnotherKind(name)) {
 			return revision{name: name, number: number}, nil
 		}
 	}
+}
+
+func (h *history) heldByAnotherKind(name string) bool {
+	holder := h.holder(name)
+	return holder != nil && holder.err == nil && holder.definition.Type != h.definition.Type
 }
 
 func (h *history) named(name string) *entry {

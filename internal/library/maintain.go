@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/kubevela/workflow/api/condition"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
@@ -47,8 +49,9 @@ func (t task) in(queue priorityqueue.PriorityQueue[task], options priorityqueue.
 // writes only what differs. Only one process may run it, and not before InUse can answer.
 func (l *Library) Maintain(ctx context.Context) error {
 	queue := priorityqueue.New[task]("definitions")
-	defer queue.ShutDown()
-	defer context.AfterFunc(ctx, queue.ShutDown)()
+	shutDown := sync.OnceFunc(queue.ShutDown) // a second call panics
+	defer shutDown()
+	defer context.AfterFunc(ctx, shutDown)()
 	if err := l.attach(queue); err != nil {
 		return err
 	}
@@ -80,7 +83,9 @@ func (l *Library) Maintain(ctx context.Context) error {
 }
 
 // isRace tells the errors that only mean that a mirror is about to catch up.
-func isRace(err error) bool { return apierrors.IsConflict(err) || apierrors.IsNotFound(err) }
+func isRace(err error) bool {
+	return apierrors.IsConflict(err) || apierrors.IsNotFound(err) || apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause)
+}
 
 func (l *Library) attach(queue priorityqueue.PriorityQueue[task]) error {
 	l.mu.Lock()

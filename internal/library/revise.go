@@ -26,11 +26,9 @@ func (l *Library) record(ctx context.Context, h *history) (*entry, error) {
 		return current.stored, err
 	}
 	body := revisionOf(h, current)
-	if holder := l.mirrors[revisionKind].Get(body.Namespace, body.Name); holder != nil {
-		if other := parse(holder).definition; other != nil && other.Type != h.definition.Type {
-			body.Name += "-" + strings.ToLower(string(h.definition.Type))
-			body.Annotations = map[string]string{annotationStandsFor: current.name}
-		}
+	if h.heldByAnotherKind(current.name) {
+		body.Name += "-" + strings.ToLower(string(h.definition.Type))
+		body.Annotations = map[string]string{annotationStandsFor: current.name}
 	}
 	ref := clusters.Ref{Kind: revisionKind, Namespace: body.Namespace, Name: body.Name}
 	created, err := l.options.Client.Create(ctx, ref, body)
