@@ -12,7 +12,7 @@ import (
 
 // unanalysable is syntax whose references are not followed. With it in a template, every result
 // is filled in at once and every field is searched for calls.
-const unanalysable = "\n_plain: Self={a: 1, b: Self.a}"
+const unanalysable = "\n_plain: {Label=(\"a\"): 1, b: Label}"
 
 // generator writes templates whose calls read each other in many ways.
 type generator struct {
@@ -28,7 +28,7 @@ func (g *generator) pick(choices ...string) string {
 
 func (g *generator) text() string {
 	result := g.pick(append([]string{`"plain"`}, g.results...)...)
-	return fmt.Sprintf(g.pick(`%s`, `"<\(%s)>"`, `(%s + "+")`, `[%s][0]`, `{a: %s, b: a}.b`, `[for x in [%s] {x}][0]`, `(*%s | "none")`), result)
+	return fmt.Sprintf(g.pick(`%s`, `"<\(%s)>"`, `(%s + "+")`, `[%s][0]`, `{a: %s, b: a}.b`, `{v: V={a: %s, b: V.a}}.v.b`, `[for x in [%s] {x}][0]`, `(*%s | "none")`), result)
 }
 
 func (g *generator) guard() string {
@@ -60,7 +60,7 @@ func (g *generator) declarations(depth int) string {
 		name := fmt.Sprint(g.pick("z", "a", "_h"), g.fields)
 		call, result := g.call()
 		line := name + ": " + call
-		switch g.pick("call", "call", "guarded", "inner guard", "list", "loop", "value", "let", "struct") {
+		switch g.pick("call", "call", "guarded", "inner guard", "list", "loop", "value", "let", "alias", "struct") {
 		case "guarded":
 			lines = append(lines, g.guard()+" {"+line+"}")
 			continue
@@ -72,6 +72,8 @@ func (g *generator) declarations(depth int) string {
 			line, result = fmt.Sprintf("%s: {for n in parameter.names {(n): %s}}", name, call), `["y"]`+result
 		case "value":
 			line, result = name+": "+g.text(), ""
+		case "alias":
+			line, result = fmt.Sprintf("%s: V={c: %s, v: V.c%s}", name, call, result), ".v"
 		case "let":
 			line, result = fmt.Sprintf("let L%[1]s = %[2]s, %[1]s: L%[1]s", name, g.text()), ""
 		case "struct":

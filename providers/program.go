@@ -50,7 +50,8 @@ func (p *Program) Conflict(value cue.Value, unknown ...[]string) error {
 	var lasting cueerrors.Error
 	for _, problem := range cueerrors.Errors(problems) {
 		at := errorPath(problem)
-		if isInput := at.Top() == parameterField && len(unknown) == 0; isInput || !slices.ContainsFunc(unsettled, at.Overlaps) {
+		isGiven := at.Top() == parameterField && !slices.ContainsFunc(unknown, func(path []string) bool { return at.Overlaps(path) })
+		if isGiven || !slices.ContainsFunc(unsettled, at.Overlaps) {
 			lasting = cueerrors.Append(lasting, problem)
 		}
 	}

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"bytes"
 	"embed"
 	"io/fs"
 
@@ -10,6 +11,12 @@ import (
 
 //go:embed builtin/*.cue
 var builtinFiles embed.FS
+
+// textPart reads a text from a parameter or a Secret. An installed definition must stand alone,
+// so it is written out in each one that has the line `@include(text)`.
+//
+//go:embed builtin/parts/text.cue
+var textPart []byte
 
 // Builtin returns the built-in steps, as they are installed in the system namespace. Their
 // templates import the packages of providers/standard.
@@ -24,7 +31,7 @@ func Builtin() ([]*definitions.Definition, error) {
 		if err != nil {
 			return nil, err
 		}
-		definition, err := definitions.ParseCUE(name, source)
+		definition, err := definitions.ParseCUE(name, bytes.Replace(source, []byte("@include(text)\n"), textPart, 1))
 		if err != nil {
 			return nil, err
 		}

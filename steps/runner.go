@@ -42,7 +42,8 @@ type Options struct {
 
 // Runner evaluates the steps of one run. It is safe for concurrent use.
 type Runner struct {
-	options Options
+	options   Options
+	storedIDs sync.Map
 
 	mu       sync.Mutex
 	programs map[*definitions.Template]*providers.Program
@@ -108,9 +109,8 @@ func (r *Runner) evaluate(ctx context.Context, step *session) engine.Result {
 	if err != nil {
 		return failed(v1alpha1.ReasonInput, err)
 	}
-	// The id may go into the name of an object, so it must outlive a crash.
-	if step.attempt.Number == 1 && template.ReadsContext("stepSessionID") {
-		if err := step.Checkpoint(ctx); err != nil {
+	if template.ReadsContext("stepSessionID") {
+		if err := r.storeID(ctx, step); err != nil {
 			return engine.Result{Outcome: engine.Errored, Message: err.Error()}
 		}
 	}
@@ -136,6 +136,18 @@ func (r *Runner) evaluate(ctx context.Context, step *session) engine.Result {
 		}
 	}
 	return result
+}
+
+// storeID makes sure that a step's id, which may go into the name of an object, outlives a crash.
+func (r *Runner) storeID(ctx context.Context, step *session) error {
+	if _, stored := r.storedIDs.Load(step.ID()); stored {
+		return nil
+	}
+	if err := step.Checkpoint(ctx); err != nil {
+		return err
+	}
+	r.storedIDs.Store(step.ID(), true)
+	return nil
 }
 
 // explains reports whether a fault in the parameters is the better account of an error.

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/net/http/httpguts"
+
 	"github.com/lateen-dev/lateen/providers"
 	"github.com/lateen-dev/lateen/providers/internal/exchange"
 	"github.com/lateen-dev/lateen/providers/kube"
@@ -114,6 +116,9 @@ func (c client) request(ctx context.Context, call providers.Call, in args) (*htt
 		request.Header.Set("Content-Type", "application/json")
 	}
 	for name, value := range in.Request.Header {
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return nil, &providers.ArgumentError{Err: fmt.Errorf("header %q has a character that HTTP does not allow", name)}
+		}
 		request.Header.Set(name, value)
 	}
 	if host := request.Header.Get("Host"); host != "" {

@@ -4,6 +4,7 @@ package steptest
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"sync"
 	"testing"
@@ -36,6 +37,9 @@ type Run struct {
 	Step   v1alpha1.SubStep
 	Values map[string]engine.Value
 	Each   *engine.Item
+
+	// Context holds further fields of `context`, if it is set before the first attempt.
+	Context map[string]any
 
 	Cluster *Cluster
 	App     *Application
@@ -86,6 +90,24 @@ func Builtin(t testing.TB, stepType, step string) *Run {
 	return Template(t, Source(t, stepType), step)
 }
 
+// Call is [Template] for one call of the package vela/<pkg>, in the field `call`. If out is not
+// empty, it is the step's output "out": an expression, or a path that starts at `$returns`.
+func Call(t testing.TB, pkg, operation, params, out string) *Run {
+	t.Helper()
+	source := fmt.Sprintf("import \"vela/%[1]s\"\ncall: %[1]s.%s", pkg, operation)
+	if params != "" {
+		source += " & {$params: {\n" + params + "\n}}"
+	}
+	r := Template(t, source, "")
+	if strings.HasPrefix(out, "$returns") {
+		out = "call." + out
+	}
+	if out != "" {
+		r.Step.Outputs = append(r.Step.Outputs, v1alpha1.Output{Name: "out", ValueFrom: out})
+	}
+	return r
+}
+
 // Source returns the template of a built-in step.
 func Source(t testing.TB, stepType string) string {
 	t.Helper()
@@ -106,7 +128,7 @@ func (r *Run) newRunner() *steps.Runner {
 	set := append(standard.ForSteps(r.Deps), r.Extra...)
 	compiler := definitions.NewCompiler(standard.PackagesOf(set))
 	options := steps.Options{
-		Name: Name, Namespace: Namespace, Providers: set,
+		Name: Name, Namespace: Namespace, Context: r.Context, Providers: set,
 		Template: func(string) (*definitions.Template, error) { return compiler.Compile(r.source) },
 		Now:      func() time.Time { return r.Now },
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 )
@@ -30,8 +31,8 @@ func NewRequest(ctx context.Context, method, address string, body io.Reader) (*h
 	return http.NewRequestWithContext(ctx, method, address, body)
 }
 
-// Do sends a request and reads the whole response. The key, if any, goes into the
-// Idempotency-Key header unless the request has its own.
+// Do sends a request and reads the whole response, within the client's timeout. The key, if any,
+// goes into the Idempotency-Key header unless the request has its own.
 func Do(ctx context.Context, client *http.Client, request *http.Request, key string) (*http.Response, []byte, error) {
 	if key != "" && request.Header.Get(idempotencyHeader) == "" {
 		request.Header.Set(idempotencyHeader, key)
@@ -41,6 +42,9 @@ func Do(ctx context.Context, client *http.Client, request *http.Request, key str
 	if err == nil {
 		body, err = io.ReadAll(response.Body)
 		err = errors.Join(err, response.Body.Close())
+	}
+	if slow, ok := errors.AsType[net.Error](err); ok && slow.Timeout() && ctx.Err() == nil {
+		err = fmt.Errorf("no reply within %s", client.Timeout)
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s %s: %w", request.Method, request.URL.Host, WithoutURL(err))

@@ -228,8 +228,11 @@ func (b builder) expression(expr ast.Expr, in *scope, site Path, how use, out si
 	case *ast.ParenExpr:
 		operands(how, expr.X)
 	case *ast.Alias:
-		b.opaque = true
-		operands(how, expr.Expr)
+		var itself []reference
+		if last := len(site) - 1; how == copied && last >= 0 {
+			itself = []reference{{depth: last, path: site[last:], exact: true, lost: site[last] == Any}}
+		}
+		b.expression(expr.Expr, &scope{parent: in, names: map[string][]reference{expr.Ident.Name: itself}}, site, how, out)
 	case *ast.Ellipsis:
 		operands(how, expr.Type)
 	case *ast.Interpolation:
