@@ -98,20 +98,35 @@ func TestUnchangedApplicationCostsNoRequestAfterARestart(t *testing.T) {
 	w.expectRequests()
 }
 
-func TestHundredComponentsOneByOneWriteTheTrackerOnce(t *testing.T) {
-	w := newWorld(t)
-	r := w.app("shop")
-	components := make([][]*apply.Manifest, 100)
-	for i := range components {
-		components[i] = r.manifests(configMap(fmt.Sprint("c", i), strings.Repeat("x", 1000)))
-	}
-	r.forecast(components)
-	for i, manifests := range components {
-		r.step(i, manifests)
-		w.must(r.Flush(t.Context()))
-	}
-	requests := w.wire.Take()
-	if tracker := requests[0]; len(requests) != 101 || tracker.Line != "POST resourcetrackers" || tracker.Size > 30<<10 {
-		t.Errorf("got %d requests, the first %+v; want a tracker of under 30 KiB and 100 objects", len(requests), tracker)
+func TestHundredComponentsOneByOneWriteEachTrackerOnce(t *testing.T) {
+	for name, test := range map[string]struct {
+		policies []string
+		trackers int
+	}{
+		"versioned": {nil, 1},
+		"root":      {[]string{rule("garbage-collect", "resourceTypes: [ConfigMap]", "strategy: onAppDelete")}, 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			first := w.app("shop", test.policies...)
+			for _, r := range []*run{first, first.next(test.policies...)} {
+				components := make([][]*apply.Manifest, 100)
+				for i := range components {
+					components[i] = r.manifests(configMap(fmt.Sprint("c", i), strings.Repeat("x", 1000)))
+				}
+				r.forecast(components)
+				for i, manifests := range components {
+					r.step(i, manifests)
+					w.must(r.Flush(t.Context()))
+				}
+				requests, size := w.wire.Take(), int64(0)
+				for _, request := range requests {
+					size += request.Size
+				}
+				if len(requests) != 100+test.trackers || size > 100*2000 {
+					t.Errorf("100 objects of 1.4 kB cost %d requests and %d bytes", len(requests), size)
+				}
+			}
+		})
 	}
 }

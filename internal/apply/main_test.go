@@ -40,7 +40,8 @@ func parse(text string) *unstructured.Unstructured {
 
 func kindOf(name string) schema.GroupVersionKind {
 	groups := map[string]string{
-		"Deployment": "apps/v1", "StatefulSet": "apps/v1", "Job": "batch/v1", "Widget": "example.test/v1",
+		"Deployment": "apps/v1", "StatefulSet": "apps/v1", "ControllerRevision": "apps/v1",
+		"Job": "batch/v1", "Widget": "example.test/v1",
 		"HorizontalPodAutoscaler": "autoscaling/v2", "CustomResourceDefinition": "apiextensions.k8s.io/v1",
 		"ClusterRole": "rbac.authorization.k8s.io/v1", "Application": "core.oam.dev/v1beta1", "ResourceTracker": "core.oam.dev/v1beta1",
 	}

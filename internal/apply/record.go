@@ -12,7 +12,8 @@ import (
 )
 
 // Forecast drafts the entries of objects that the run is sure to apply if it succeeds, so that
-// one write records them all. It replaces no entry, and passes over what cannot be applied yet.
+// one write records them all. It replaces no entry of this run, and passes over what cannot be
+// applied yet.
 func (l *Ledger) Forecast(component v1beta1.DeployedComponent, manifests []*Manifest) {
 	var all []*desired
 	for _, manifest := range manifests {
@@ -26,13 +27,15 @@ func (l *Ledger) Forecast(component v1beta1.DeployedComponent, manifests []*Mani
 	if err != nil {
 		return // Apply will say so
 	}
-	draft := l.draft(v1beta1.TrackerVersioned)
-	draft.stageComponent(s.current, component, false)
+	l.draft(v1beta1.TrackerVersioned).stageComponent(s.current, component, false)
 	for _, d := range all {
 		trackerType, c := l.changeFor(d, v1beta1.CreatorWorkflow)
-		if _, listed := draft.entry(s.current, d.ref.Key()); !listed && trackerType == v1beta1.TrackerVersioned {
+		draft, stored, key := l.draft(trackerType), s.ofType(trackerType), d.ref.Key()
+		old, listed := draft.entry(stored, key)
+		ofEarlierRun := trackerType == v1beta1.TrackerRoot && !l.inForce[key] && !old.Deleted && draft.changes[key] == nil
+		if !listed || ofEarlierRun {
 			c.entry.Job = l.jobRecordLocked(s, d.ref)
-			draft.stage(s.current, c)
+			draft.stage(stored, c)
 		}
 	}
 }

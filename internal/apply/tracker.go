@@ -126,8 +126,11 @@ func (l *Ledger) trackerMetadata(trackerType v1beta1.TrackerType, sequence int) 
 // collide: "a-b" in namespace "c" and "a" in "b-c" have the same first choice.
 func (l *Ledger) trackerNames(trackerType v1beta1.TrackerType, sequence int) []string {
 	var infix string
-	if trackerType == v1beta1.TrackerVersioned {
+	switch trackerType {
+	case v1beta1.TrackerVersioned:
 		infix = cmp.Or(l.owner.PublishVersion, "v"+strconv.FormatInt(l.owner.Generation, 10)) + "-"
+	case v1beta1.TrackerComponentRevision:
+		infix = "comp-rev-"
 	}
 	usual := l.owner.Name + "-" + infix + l.owner.Namespace
 	hash, _ := hashOf([]string{l.owner.String(), string(trackerType), string(l.owner.UID), strconv.Itoa(sequence)}) // strings always encode
