@@ -16,8 +16,16 @@ import (
 	"github.com/lateen-dev/lateen/internal/operate"
 )
 
-// printStatus prints an Application or WorkflowRun: a headline, its steps and its components.
+// printStatus is printState for a cluster that lasts, where a suspended run can be resumed.
 func printStatus(p *display.Printer, owner client.Object) {
+	printState(p, owner)
+	if run := operate.ProgressOf(owner); run != nil && run.Suspend {
+		p.Printf("\nTo go on now: lateen workflow resume %s -n %s\n", owner.GetName(), owner.GetNamespace())
+	}
+}
+
+// printState prints an Application or WorkflowRun: a headline, its steps and its components.
+func printState(p *display.Printer, owner client.Object) {
 	state, run := deploy.StateOf(owner), operate.ProgressOf(owner)
 	app, isApp := owner.(*v1beta1.Application)
 	headline := fmt.Sprintf("%s: %s", deploy.Title(owner), cmp.Or(state.Phase, "new"))
@@ -33,8 +41,6 @@ func printStatus(p *display.Printer, owner client.Object) {
 		p.Printf("No controller has taken up its latest change yet.\n")
 	case state.Problem != "":
 		p.Printf("%s\n", state.Problem)
-	case run != nil && run.Suspend:
-		p.Printf("To go on now: lateen workflow resume %s -n %s\n", owner.GetName(), owner.GetNamespace())
 	}
 	if run != nil && len(run.Steps) > 0 {
 		p.Printf("\n")

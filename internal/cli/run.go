@@ -142,7 +142,7 @@ func (c *runCommand) follow(ctx context.Context, cluster *cluster, batch deploy.
 
 func (c *runCommand) report(ctx context.Context, cluster *cluster, owner client.Object) error {
 	c.progress.sharpen(owner)
-	printStatus(c.out, owner)
+	printState(c.out, owner)
 	if app, ok := owner.(*v1beta1.Application); ok {
 		if err := printTree(ctx, c.out, cluster, app); err != nil {
 			return err

@@ -53,7 +53,8 @@ func (e *exactProgress) of(owner client.Object) v1alpha1.Progress {
 // sharpen gives a stored owner its exact times.
 func (e *exactProgress) sharpen(owner client.Object) {
 	if stored, exact := operate.ProgressOf(owner), e.of(owner); stored != nil && stored.Phase == exact.Phase {
-		*stored, stored.ContextBackend = exact, stored.ContextBackend
+		exact.ContextBackend = stored.ContextBackend
+		*stored = exact
 	}
 }
 
