@@ -97,6 +97,8 @@ func TestPatchFollowsTraitRulesAndWritesOnlyAChange(t *testing.T) {
 func TestDelete(t *testing.T) {
 	const maps = `value: {apiVersion: "v1", kind: "ConfigMap"}, `
 	for params, left := range map[string]string{
+		maps + `value: metadata: {name: "other", namespace: *"dev" | string}`: "[ConfigMap default/flags, ConfigMap dev/flags, Node /one]",
+
 		"value: " + flags:                            "[ConfigMap dev/flags, ConfigMap dev/other, Node /one]",
 		maps + `filter: namespace: "dev"`:            "[ConfigMap default/flags, Node /one]",
 		maps + `filter: matchingLabels: team: "red"`: "[ConfigMap dev/flags, ConfigMap dev/other, Node /one]",

@@ -114,8 +114,9 @@ package kube
 			apiVersion: string
 			kind:       string
 			metadata: {
-				name?:     string
-				namespace: *"default" | string
+				name?: string
+				// No default here, which would cancel that of a parameter.
+				namespace?: string
 			}
 		}
 		filter?: {

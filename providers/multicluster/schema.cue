@@ -7,8 +7,8 @@ package multicluster
 	#provider: "multicluster"
 	$params: {
 		policies: [...string]
-		parallelism:              *5 | int
-		ignoreTerraformComponent: *true | bool
+		parallelism:              int
+		ignoreTerraformComponent: bool
 		inlinePolicies: *[] | [...{...}]
 	}
 	$returns?: {...}

@@ -59,7 +59,7 @@ func TestArgumentsAndResultsAreFieldsOfTheCall(t *testing.T) {
 		{"op.#Load", "x.value.web.type", "webservice"},
 		{"op.#LoadInOrder", "x.value[0].name", "web"},
 		{"op.#LoadPolicies", "x.value.far.type", "topology"},
-		{"op.#Deploy", "x.parallelism", "5"},
+		{"op.#Deploy & {parallelism: 2, ignoreTerraformComponent: true}", "x.policies", "[]"},
 		{"op.#ListClusters", "x.outputs.clusters", "[east]"},
 		{"op.#GetPlacementsFromTopologyPolicies", "x.placements[0].cluster", "local"},
 		{"ql.#Read & {value: " + flags + "}", "x.value.data", "{a: b}"},

@@ -72,7 +72,7 @@ package query
 	#provider: "query"
 	$params: {
 		value: {...}
-		cluster: *"" | string
+		cluster?: string
 	}
 	$returns?: list: [...{...}]
 	...
@@ -83,7 +83,7 @@ package query
 	#do:       "collectLogsInPod"
 	#provider: "query"
 	$params: {
-		cluster:   *"" | string
+		cluster?:  string
 		namespace: string
 		pod:       string
 		options: {

@@ -66,9 +66,10 @@ func TestPlacementsAnswerToBothSpellings(t *testing.T) {
 
 func TestListClustersAndDeploy(t *testing.T) {
 	inShop(t, "multicluster", "#ListClusters", "", "$returns.outputs.clusters").Succeed("out: [east]")
-	inShop(t, "multicluster", "#Deploy", "parallelism: 0", "").Expect(engine.Failed, "must be at least 1")
+	inShop(t, "multicluster", "#Deploy", "parallelism: 0, ignoreTerraformComponent: true", "").Expect(engine.Failed, "must be at least 1")
 
-	run := inShop(t, "multicluster", "#Deploy", `inlinePolicies: [{name: "o", type: "override", properties: selector: ["web"]}]`, "")
+	run := inShop(t, "multicluster", "#Deploy", `parallelism: *3 | int, ignoreTerraformComponent: *false | bool
+		inlinePolicies: [{name: "o", type: "override", properties: selector: ["web"]}]`, "")
 	run.Succeed("")
 	steptest.Equal(t, run.App.Deployed[0].InlinePolicies, "[{name: o, type: override, properties: {selector: [web]}}]")
 }
