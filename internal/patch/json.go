@@ -12,6 +12,9 @@ import (
 	"github.com/lateen-dev/lateen/internal/cuevalue"
 )
 
+// maxPatchedSize is the most that the API server takes in one request.
+const maxPatchedSize = 3 << 20
+
 // transform makes the document and patch concrete, and combines them with apply.
 func (d *Document) transform(patch cue.Value, apply func(base, patch any) (any, error)) error {
 	if !patch.Exists() {
@@ -66,8 +69,17 @@ func applyOperations(base, operations any) (any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("operations: expected a list of objects: %w", err)
 	}
-	if data, err = decoded.Apply(data); err != nil {
-		return nil, fmt.Errorf("operations: %w", err)
+	// Each copy can double the document, so a few dozen would fill the memory.
+	for start, i := 0, 0; i < len(decoded); i++ {
+		if decoded[i].Kind() != "copy" && i < len(decoded)-1 {
+			continue
+		}
+		if data, err = decoded[start : i+1].Apply(data); err != nil {
+			return nil, fmt.Errorf("operations: %w", err)
+		}
+		if start = i + 1; len(data) > maxPatchedSize {
+			return nil, fmt.Errorf("operations[%d]: the object has grown beyond %d MiB", i, maxPatchedSize>>20)
+		}
 	}
 	var result any
 	err = kjson.Unmarshal(data, &result)

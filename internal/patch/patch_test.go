@@ -175,3 +175,11 @@ func TestTreesAreCopied(t *testing.T) {
 		t.Errorf("the patch reached %v and %s", inner, text)
 	}
 }
+
+func TestCopiesCannotGrowWithoutBound(t *testing.T) {
+	copies := strings.Repeat(`{op: "copy", from: "/l", path: "/l/-"},`, 64)
+	got := outcome(t, `x: l: ["a" * 1000]`, `<strategy jsonPatch> x: {operations: [`+copies+`]}`)
+	if got != "operations[11]: the object has grown beyond 3 MiB" {
+		t.Errorf("got %.100s", got)
+	}
+}

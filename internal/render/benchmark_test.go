@@ -36,16 +36,9 @@ func BenchmarkWorker(b *testing.B) {
 	benchmarkComponent(b, "{type: worker, properties: {image: acme/api:1}}")
 }
 
-func BenchmarkTraits(b *testing.B) {
-	for _, count := range []int{10, 100} {
-		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			entry := webservice + "traits:\n"
-			for i := range count {
-				entry += fmt.Sprintf("- {type: sidecar, properties: {name: side%d, image: acme/side:1}}\n", i)
-			}
-			benchmarkComponent(b, entry)
-		})
-	}
+// BenchmarkThirtyTraits uses a trait that reads and rewrites all that the earlier ones have added.
+func BenchmarkThirtyTraits(b *testing.B) {
+	benchmarkComponent(b, webservice+"traits: ["+repeated("{type: env, properties: {env: {V#: x}}}", 30)+"]")
 }
 
 func BenchmarkConfigMap(b *testing.B) {
@@ -98,8 +91,8 @@ func BenchmarkGrowth(b *testing.B) {
 		{"env-both", "{type: worker, properties: {image: a, env: [%s]}, traits: [{type: env, properties: {env: {A: b}}}]}", "{name: V#, value: x}"},
 		{"storage", fmt.Sprintf(trait, "storage", "configMap: [%s]"), "{name: c#, mountPath: /c#, data: {a: b}}"},
 		{"gateway", fmt.Sprintf(trait, "gateway", "http: {%s}"), "/p#: #"},
+		{"gateway-one-port", fmt.Sprintf(trait, "gateway", "http: {%s}"), "/p#: 80"},
 		{"sidecars", "{type: worker, properties: {image: a}, traits: [%s]}", "{type: sidecar, properties: {name: s#, image: a}}"},
-		{"env-traits", "{type: worker, properties: {image: a}, traits: [%s]}", "{type: env, properties: {env: {V#: x}}}"},
 	} {
 		for _, count := range []int{50, 500} {
 			b.Run(fmt.Sprint(input.name, "/", count), func(b *testing.B) {

@@ -1,3 +1,5 @@
+import "list"
+
 gateway: {
 	type:        "trait"
 	description: "Routes HTTP traffic from outside the cluster to the pods, by an Ingress and a Service."
@@ -36,6 +38,7 @@ template: {
 	_service: [if parameter.existingServiceName != _|_ {parameter.existingServiceName}, "\(context.name)\(_suffix)"][0]
 	_numbers: [for number in parameter.http {number}]
 	_uses: {for i, number in _numbers {"\(number)": "\(i)": i}}
+	_firstUse: {for number, uses in _uses {(number): list.Min([for i in uses {i}])}}
 
 	if parameter.existingServiceName == _|_ {
 		outputs: "service\(_suffix)": {
@@ -44,7 +47,7 @@ template: {
 			metadata: name: _service
 			spec: {
 				selector: "app.oam.dev/component": context.name
-				ports: [for i, number in _numbers if len([for j in _uses["\(number)"] if j < i {j}]) == 0 {
+				ports: [for i, number in _numbers if _firstUse["\(number)"] == i {
 					name:       "port-\(number)"
 					port:       number
 					targetPort: number
