@@ -83,9 +83,9 @@ func (c *core) checkReady(*http.Request) error {
 }
 
 func (c *core) run(ctx context.Context) error {
-	defer c.applications.queue.ShutDown()
-	defer c.workflowRuns.queue.ShutDown()
 	if err := c.start(ctx); err != nil {
+		c.applications.queue.ShutDown()
+		c.workflowRuns.queue.ShutDown()
 		if ctx.Err() != nil {
 			return nil
 		}
