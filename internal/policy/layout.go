@@ -44,6 +44,11 @@ func CheckCluster(name string) error {
 
 // Placements returns the union of the topology policies among policies, or else the local cluster.
 func Placements(policies []v1beta1.AppPolicy) ([]Placement, error) {
+	var warnings []string
+	return placementsOf(policies, &warnings)
+}
+
+func placementsOf(policies []v1beta1.AppPolicy, warnings *[]string) ([]Placement, error) {
 	var placements []Placement
 	found := false
 	for _, policy := range policies {
@@ -51,7 +56,8 @@ func Placements(policies []v1beta1.AppPolicy) ([]Placement, error) {
 			continue
 		}
 		found = true
-		where, _, err := decode[topology](policy)
+		where, more, err := decode[topology](policy)
+		*warnings = append(*warnings, more...)
 		if err != nil {
 			return nil, err
 		}
@@ -79,7 +85,7 @@ func Placements(policies []v1beta1.AppPolicy) ([]Placement, error) {
 // Layout applies the overrides in order, then replication, and puts every component in every
 // placement.
 func Layout(components []v1beta1.Component, policies []v1beta1.AppPolicy) (instances []Instance, warnings []string, err error) {
-	placements, err := Placements(policies)
+	placements, err := placementsOf(policies, &warnings)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -92,7 +98,7 @@ func Layout(components []v1beta1.Component, policies []v1beta1.AppPolicy) (insta
 			warnings = append(warnings, more...)
 		}
 	}
-	keys, err := replicaKeys(components, policies)
+	keys, err := replicaKeys(components, policies, &warnings)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -106,7 +112,7 @@ func Layout(components []v1beta1.Component, policies []v1beta1.AppPolicy) (insta
 	return instances, warnings, nil
 }
 
-func replicaKeys(components []v1beta1.Component, policies []v1beta1.AppPolicy) (map[string][]string, error) {
+func replicaKeys(components []v1beta1.Component, policies []v1beta1.AppPolicy, warnings *[]string) (map[string][]string, error) {
 	keys := map[string][]string{}
 	for _, component := range components {
 		keys[component.Name] = []string{""}
@@ -115,12 +121,18 @@ func replicaKeys(components []v1beta1.Component, policies []v1beta1.AppPolicy) (
 		if policy.Type != TypeReplication {
 			continue
 		}
-		replicas, _, err := decode[replication](policy)
+		replicas, more, err := decode[replication](policy)
+		*warnings = append(*warnings, more...)
 		if err != nil {
 			return nil, err
 		}
 		if len(replicas.Keys) == 0 {
 			return nil, fmt.Errorf("policy %q: keys: required", policy.Name)
+		}
+		for i, key := range replicas.Keys {
+			if slices.Index(replicas.Keys, key) < i {
+				return nil, fmt.Errorf("policy %q: keys: %q is listed twice", policy.Name, key)
+			}
 		}
 		selected := selectComponents(components, replicas.Selector)
 		if len(selected) == 0 {

@@ -1,7 +1,9 @@
 package policy
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -120,8 +122,14 @@ func (patch componentPatch) apply(component v1beta1.Component) (_ v1beta1.Compon
 
 // mergeProperties merges maps deeply and replaces lists; null removes a key.
 func mergeProperties(base, patch *runtime.RawExtension) (*runtime.RawExtension, error) {
-	if base == nil || patch == nil {
-		return cmp.Or(patch, base), nil
+	if patch == nil {
+		return base, nil
+	}
+	if !bytes.HasPrefix(bytes.TrimSpace(patch.Raw), []byte("{")) {
+		return nil, errors.New("expected a map")
+	}
+	if base == nil {
+		base = &runtime.RawExtension{Raw: []byte("{}")}
 	}
 	merged, err := jsonpatch.MergePatch(base.Raw, patch.Raw)
 	return &runtime.RawExtension{Raw: merged}, err

@@ -52,6 +52,6 @@ func SpanID(ctx context.Context) string {
 // End logs the span's outcome and duration, and returns the duration.
 func (s *Span) End(outcome string, fields ...any) time.Duration {
 	took := time.Since(s.start)
-	s.log.Info("[Finished]: "+s.id+"("+outcome+")", append(fields, "duration", took)...)
+	s.log.Info("[Finished]: "+s.id+"("+outcome+")", append(slices.Clip(fields), "duration", took)...)
 	return took
 }
