@@ -1,0 +1,131 @@
+// Package e2e_test runs the controller against a sandbox, and does to it what users and accidents do.
+//
+// Tests that restart the controller or count its requests do not call t.Parallel, so they have it to themselves.
+package e2e_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"net/http"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/prometheus/client_golang/prometheus"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/lateen-dev/lateen/api"
+	"github.com/lateen-dev/lateen/controller"
+	"github.com/lateen-dev/lateen/internal/clusters/clusterstest"
+	"github.com/lateen-dev/lateen/internal/install"
+	"github.com/lateen-dev/lateen/internal/sandbox"
+	"github.com/lateen-dev/lateen/internal/sandbox/sandboxtest"
+	"github.com/lateen-dev/lateen/internal/telemetry"
+)
+
+var (
+	config  *rest.Config
+	cluster client.Client
+	// running is the controller. Only tests that are not parallel replace it.
+	running *process
+)
+
+func TestMain(m *testing.M) {
+	// Nearly all of a test's time is waiting.
+	if err := flag.Set("test.parallel", "16"); err != nil {
+		panic(err)
+	}
+	ctrllog.SetLogger(logr.Discard())
+	sandboxtest.Main(m, func(box *sandbox.Sandbox) (err error) {
+		config = box.Config()
+		scheme := api.NewScheme()
+		if err := errors.Join(clientgoscheme.AddToScheme(scheme), install.Options{SingleServer: true}.Install(context.Background(), config)); err != nil {
+			return err
+		}
+		if cluster, err = client.New(config, client.Options{Scheme: scheme}); err != nil {
+			return err
+		}
+		running = start(controller.Options{})
+		return nil
+	})
+}
+
+// process is one life of the controller.
+type process struct {
+	wire    *clusterstest.Wire
+	metrics *prometheus.Registry
+	log     *lockedBuffer
+	cancel  context.CancelFunc
+	ended   chan error
+}
+
+func start(options controller.Options) *process {
+	tapped, wire := clusterstest.Tap(config)
+	p := &process{wire: wire, metrics: prometheus.NewRegistry(), log: &lockedBuffer{}, ended: make(chan error, 1)}
+	options.Logger, _ = telemetry.NewLogger(p.log, "json", 0) // the format is known
+	options.Registry, options.AllowLoopback, options.DefinitionRevisionLimit = p.metrics, true, 2
+	ctx, cancel := context.WithCancel(context.Background())
+	p.cancel = cancel
+	go func() { p.ended <- controller.Run(ctx, tapped, options) }()
+	return p
+}
+
+var errCrashed = errors.New("the controller has crashed")
+
+// crash ends the controller with no chance to write anything more.
+func crash(t *testing.T) {
+	t.Helper()
+	running.wire.Intercept(func(string, func() (*http.Response, error)) (*http.Response, error) { return nil, errCrashed })
+	running.cancel()
+	select {
+	case err := <-running.ended:
+		if err != nil {
+			t.Fatalf("the controller ended with: %v", err)
+		}
+	case <-time.After(time.Minute):
+		t.Fatal("the controller does not stop")
+	}
+	running = nil
+	t.Cleanup(func() {
+		if running == nil {
+			running = start(controller.Options{})
+		}
+	})
+}
+
+func restart(t *testing.T) {
+	t.Helper()
+	crash(t)
+	running = start(controller.Options{})
+}
+
+// restartWith has the controller run with other options until the test ends.
+func restartWith(t *testing.T, options controller.Options) {
+	t.Helper()
+	crash(t)
+	running = start(options)
+	t.Cleanup(func() { restart(t) })
+}
+
+type lockedBuffer struct {
+	mu   sync.Mutex
+	text bytes.Buffer
+}
+
+func (b *lockedBuffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.Write(p)
+}
+
+func (b *lockedBuffer) String() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.String()
+}
