@@ -119,6 +119,7 @@ func TestErrorsNameTheirPlace(t *testing.T) {
 		{"a: probe.#Echo, b: probe.#Ecko", `package "test/probe" has no #Ecko`, "", true},
 		{"a: probe.#Echo, b: 1 & 2", "b: conflicting values", "", true},
 		{"a: probe.#Echo, b: a.$returns.text & 2", "b: conflicting values", "a", false},
+		{`a: probe.#Echo & {$returns: text: "other"}`, "a.$returns.text: conflicting values", "a", false},
 		{"a: probe.#Flat & {text: b.out}, b: probe.#Flat", "undefined field: out", "", false},
 		{"a: probe.#Panic", "a: panic: boom", "", false},
 	} {

@@ -29,7 +29,7 @@ func keysOf(server *steptest.Server) (keys []string) {
 	return keys
 }
 
-// restarted returns the run as a new process would find it, from what was last stored.
+// restarted returns the run as a new process would find it.
 func restarted(t *testing.T, server *steptest.Server, body string, stored *engine.Memory) *steptest.Run {
 	t.Helper()
 	run := posting(t, server, body)
@@ -170,17 +170,8 @@ func TestCallsAfterAnUnhealthyComponentRunButOnlyOnce(t *testing.T) {
 }
 
 func TestCancellationReachesACallInFlight(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	hungUp := make(chan struct{})
-	server := steptest.ServeFunc(t, func(_ http.ResponseWriter, r *http.Request, _ int) {
-		cancel()
-		<-r.Context().Done()
-		close(hungUp)
+	server := steptest.ExpectCancellation(t, func(url string) *steptest.Run {
+		return posting(t, &steptest.Server{URL: url}, "slow: #Post, next: #Post")
 	})
-	result := posting(t, server, "slow: #Post, next: #Post").Attempt(ctx)
-	<-hungUp
-	if result.Outcome != engine.Errored || !strings.Contains(result.Message, "context canceled") {
-		t.Errorf("got %+v", result)
-	}
 	steptest.Equal(t, server.Lines(), "[POST /]")
 }

@@ -81,6 +81,10 @@ func TestTheStatusTheShapeAndTheBoundsOfAReplyAreChecked(t *testing.T) {
 	opening(t, ticketsAt(server.URL+"/slow"), hasty, "").Expect(engine.Errored, "no reply within 20ms")
 }
 
+func TestCancellationReachesTheCall(t *testing.T) {
+	steptest.ExpectCancellation(t, func(url string) *steptest.Run { return opening(t, ticketsAt(url), loopback(), "") })
+}
+
 func TestTLSIsVerified(t *testing.T) {
 	server := httptest.NewTLSServer(nil)
 	defer server.Close()

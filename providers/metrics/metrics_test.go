@@ -83,6 +83,10 @@ func TestTheGuardApplies(t *testing.T) {
 	run.Expect(engine.Failed, "outbound calls may not reach it")
 }
 
+func TestCancellationReachesTheQuery(t *testing.T) {
+	steptest.ExpectCancellation(t, func(url string) *steptest.Run { return checking(t, url, "") })
+}
+
 func TestMeets(t *testing.T) {
 	for _, test := range []struct {
 		value     float64

@@ -62,9 +62,11 @@ func Packages() []definitions.Package { return PackagesOf(ForSteps(Deps{})) }
 
 // PackagesOf returns the CUE side of the given providers.
 func PackagesOf(set providers.Set) []definitions.Package {
-	packages := make([]definitions.Package, len(set))
-	for i, provider := range set {
-		packages[i] = definitions.Package{Path: provider.Path, Files: provider.Schema.Files()}
+	var packages []definitions.Package
+	for _, provider := range set {
+		if provider.Schema != nil {
+			packages = append(packages, definitions.Package{Path: provider.Path, Files: provider.Schema.Files()})
+		}
 	}
 	return packages
 }
