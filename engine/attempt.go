@@ -111,6 +111,8 @@ func (r *Run) record(n *node, result Result) {
 func (r *Run) recordWait(n *node, result Result) {
 	if n.status.Reason != v1alpha1.ReasonWait || n.status.Message != result.Message {
 		n.idleAttempts = 0
+	} else if r.now.Before(n.due) { // a watch asked for this attempt, so it is no reason to back off
+		n.idleAttempts = max(n.idleAttempts-1, 0)
 	}
 	delay := standardDelay(n.idleAttempts)
 	if result.Watched {

@@ -159,6 +159,21 @@ func TestWatchEndsAWaitAtOnce(t *testing.T) {
 	})
 }
 
+func TestWatchedChangesDoNotPutOffThePoll(t *testing.T) {
+	with(t, inOrder(`- {name: a, type: watch}`), func(o *owner) {
+		o.types["watch"] = func(_ context.Context, attempt engine.Attempt) engine.Result {
+			attempt.Watch("pod")
+			return engine.Result{Outcome: engine.Waiting, Watched: true}
+		}
+		for range 3 {
+			o.settle()
+			o.run.Notify("pod")
+		}
+		o.pass(20 * time.Second)
+		o.equal(o.delays("a"), []int{0, 0, 0, 5, 10})
+	})
+}
+
 func TestWarningsAreGivenOnce(t *testing.T) {
 	with(t, inOrder(`- {name: a, type: wait}`), func(o *owner) {
 		o.types["wait"] = returns(engine.Result{Outcome: engine.Waiting, Warnings: []string{"no such output"}})
