@@ -113,7 +113,8 @@ func (j *job) run(subject string, work func() error) (*Result, error) {
 	for i, warning := range j.result.Warnings {
 		j.result.Warnings[i] = subject + ": " + warning
 	}
-	return &j.result, nil
+	// A copy, or whoever keeps the result would keep every CUE value of the job.
+	return new(j.result), nil
 }
 
 // errEvaluator stands for a panic in CUE, which one tenant's template must not turn into an outage.
