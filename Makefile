@@ -1,6 +1,6 @@
 API := paths=./api/v1alpha1 paths=./api/v1beta1 paths=./api/cuev1alpha1
 
-.PHONY: build test test-race lint generate
+.PHONY: build test test-race lint generate check-generated
 
 build: ## bin/lateen and bin/lateen-controller
 	go build -o bin/ ./cmd/...
@@ -18,6 +18,9 @@ lint: bin/golangci-lint
 generate: bin/controller-gen ## deep copies and CRDs, from the API types
 	bin/controller-gen object $(API)
 	bin/controller-gen crd $(API) output:crd:dir=api/crds
+
+check-generated: generate ## fails if what is generated differs from what is committed
+	git diff --exit-code
 
 bin/golangci-lint: tools/go.mod
 	go build -C tools -o ../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
