@@ -80,14 +80,15 @@ func (c client) tlsConfig(ctx context.Context, call providers.Call, from *tlsSec
 	if err != nil {
 		return nil, err
 	}
-	config, err := configOf(data)
+	config, err := TLSConfig(data)
 	if err != nil {
 		return nil, fmt.Errorf("in Secret %q: %w", name, err)
 	}
 	return config, nil
 }
 
-func configOf(data map[string][]byte) (*tls.Config, error) {
+// TLSConfig reads ca.crt, client.crt and client.key from the data of a Secret.
+func TLSConfig(data map[string][]byte) (*tls.Config, error) {
 	authority, certificate, key := pemOf(data["ca.crt"]), pemOf(data["client.crt"]), pemOf(data["client.key"])
 	if len(authority)+len(certificate)+len(key) == 0 {
 		return nil, errors.New("there is no ca.crt, client.crt or client.key")
