@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -67,7 +68,11 @@ type Options struct {
 	ComponentRevisions bool
 	// AllowLoopback lets steps call the host that the controller runs on.
 	AllowLoopback bool
+	// Dial, if set, connects steps to the IP addresses that they are allowed to reach.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 
+	// Observer, if set, surrounds each provider call of a step.
+	Observer providers.Observer
 	// OnProgress, if set, sees each change of a run before it is stored, with exact times. It must not block.
 	OnProgress func(owner types.NamespacedName, progress v1alpha1.Progress)
 }

@@ -68,7 +68,8 @@ func newCore(mgr manager.Manager, options Options) (*core, error) {
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
-	c.deliveries.Network = outbound.New(outbound.Options{AllowLoopback: options.AllowLoopback})
+	c.deliveries.Network = outbound.New(outbound.Options{AllowLoopback: options.AllowLoopback, Dial: options.Dial})
+	c.deliveries.ObserveProbe = func(kind, outcome string) { c.metrics.ProbeSamples.WithLabelValues(kind, outcome).Inc() }
 	c.deliveries.ComponentRevisions, c.deliveries.Durations = options.ComponentRevisions, c.metrics.ApplyComponent
 	c.applications = newLoop(c, "application", c.metrics.ApplicationPass, c.newApplication)
 	c.workflowRuns = newLoop(c, "workflowrun", c.metrics.WorkflowRunPass, c.newWorkflowRun)

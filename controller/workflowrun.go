@@ -113,7 +113,7 @@ func (w *workflowRun) start(ctx context.Context) (retryAt time.Time, err error) 
 	} else if err != nil {
 		return w.refuse(ctx, err)
 	}
-	options := steps.Options{Name: owner.Name, Namespace: owner.Namespace}
+	options := steps.Options{Name: owner.Name, Namespace: owner.Namespace, Observer: w.Observer}
 	if options.Context, err = run.StepContext(); err != nil {
 		return retryAt, err
 	}
@@ -121,7 +121,7 @@ func (w *workflowRun) start(ctx context.Context) (retryAt time.Time, err error) 
 		options.Debug = store.Debug
 	}
 	objects := delivery.Untracked(w.deliveries.Cluster, map[string]string{oam.LabelRunName: owner.Name, oam.LabelRunNamespace: owner.Namespace}, w.warn)
-	deps := standard.Deps{Namespace: owner.Namespace, Objects: objects, Logs: objects, Outbound: w.deliveries.Network}
+	deps := standard.Deps{Namespace: owner.Namespace, Objects: objects, Logs: objects, Outbound: w.deliveries.Network, ObserveProbe: w.deliveries.ObserveProbe}
 	w.unplanned.Store(false)
 	w.modes = run.Workflow.Modes()
 	w.execution = w.execute(w.name, launch{

@@ -30,6 +30,8 @@ type Options struct {
 	ComponentRevisions bool
 	// Durations is by the label `stage`.
 	Durations *prometheus.HistogramVec
+	// ObserveProbe counts a probe's sample.
+	ObserveProbe func(kind, outcome string)
 }
 
 // Delivery is one run of one Application, during the workflow and after it. It is safe for concurrent use.
@@ -64,7 +66,7 @@ func New(options Options, release *plan.Release, ledger *apply.Ledger, warn func
 // Deps returns what the run's providers act through.
 func (d *Delivery) Deps() standard.Deps {
 	objects := Objects{cluster: d.Cluster, writer: d.ledger}
-	return standard.Deps{Namespace: d.release.App.Namespace, Objects: objects, Logs: objects, Application: d, Deployer: d, Outbound: d.Network}
+	return standard.Deps{Namespace: d.release.App.Namespace, Objects: objects, Logs: objects, Application: d, Deployer: d, Outbound: d.Network, ObserveProbe: d.ObserveProbe}
 }
 
 // Expect takes over what a preflight has rendered, so that nothing is rendered twice and one

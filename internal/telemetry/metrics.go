@@ -13,6 +13,7 @@ type Metrics struct {
 	ApplicationFinished, WorkflowRunFinished *prometheus.HistogramVec
 	Attempt, ApplyComponent                  *prometheus.HistogramVec
 	Attempts, Revisions, Objects             *prometheus.CounterVec
+	ProbeSamples                             *prometheus.CounterVec
 	RunsStarted                              prometheus.Counter
 }
 
@@ -41,6 +42,7 @@ func NewMetrics(registry prometheus.Registerer) (*Metrics, error) {
 		Attempts:            counter("lateen_step_attempts_total", "Attempts at steps, by outcome.", "step_type", "outcome"),
 		Revisions:           counter("lateen_revisions_total", "ApplicationRevisions created, reused and pruned.", "action"),
 		Objects:             counter("lateen_objects_total", "Managed objects, by what was done to them.", "action"),
+		ProbeSamples:        counter("lateen_probe_samples_total", "Samples of probes, by kind and outcome.", "kind", "outcome"),
 		RunsStarted:         counter("workflowrun_initialized_num", "Runs started.").WithLabelValues(),
 	}
 	return metrics, errors.Join(errs...)

@@ -14,6 +14,7 @@ import (
 	"github.com/lateen-dev/lateen/providers/multicluster"
 	"github.com/lateen-dev/lateen/providers/oam"
 	"github.com/lateen-dev/lateen/providers/op"
+	"github.com/lateen-dev/lateen/providers/probe"
 	"github.com/lateen-dev/lateen/providers/query"
 	"github.com/lateen-dev/lateen/providers/time"
 	"github.com/lateen-dev/lateen/providers/util"
@@ -36,6 +37,8 @@ type Deps struct {
 	Deployer    multicluster.Deployer
 	// Outbound is nil where no call may leave the process.
 	Outbound providers.Network
+	// ObserveProbe, if set, is told the kind of probe and the outcome of each sample.
+	ObserveProbe func(kind, outcome string)
 }
 
 func (d Deps) http() providers.Provider {
@@ -48,6 +51,7 @@ func ForSteps(deps Deps) providers.Set {
 	set := providers.Set{
 		builtin.New(), objects, deps.http(), util.New(), time.New(), email.New(deps.Outbound), metrics.New(deps.Outbound),
 		oam.New(deps.Application), multicluster.New(deps.Deployer),
+		probe.New(probe.Options{Objects: deps.Objects, Network: deps.Outbound, Namespace: deps.Namespace, Observe: deps.ObserveProbe}),
 	}
 	return append(set, op.New(set), queries, op.NewQL(providers.Set{objects, queries}), base64.New(), cue.New())
 }
