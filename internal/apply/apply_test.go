@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/lateen-dev/lateen/api/v1beta1"
@@ -97,6 +98,29 @@ func TestLargeConfigMapIsCreatedAndUpdated(t *testing.T) {
 		t.Error("the ConfigMap was not updated")
 	}
 	w.expect("ConfigMap/big", "metadata annotations", "")
+}
+
+func TestValuesArriveExactly(t *testing.T) {
+	w := newWorld(t)
+	const text = "yes: <a/> \x00\x7f \u0080 \u0085 \u2028 \ufeff \ufffe \U0001F600 \\u0041\n"
+	r := w.app("shop").deploy(configMap("x", text), object("Widget/w", "spec: {size: 9007199254740993}"))
+	w.expect("ConfigMap/x", "data key", text)
+	w.expect("Widget/w", "spec size", "9007199254740993")
+	r.restarted().keep()
+	w.expectRequests()
+}
+
+func TestNullsAreDroppedWhereTheyAreNotAllowed(t *testing.T) {
+	w := newWorld(t)
+	manifests := []string{
+		object("Widget/w", "spec: {size: null, tags: null, parts: [{name: a, count: null}], values: {unset: null}}"),
+		withMetadata(deployment("web", 0, "image: web, resources: null, env: null"), "annotations: null, creationTimestamp: null"),
+	}
+	w.app("shop").deploy(manifests...).next().deploy(manifests...)
+	w.expect("Widget/w", "spec", "map[parts:[map[name:a]] values:map[unset:<nil>]]")
+	if len(w.warnings) > 0 {
+		t.Errorf("got the warnings %q", w.warnings)
+	}
 }
 
 func TestDroppedFieldsGoAndThoseOfOthersStay(t *testing.T) {
@@ -275,14 +299,14 @@ func TestPatchOfAnotherApplicationsObjectWakesIt(t *testing.T) {
 
 func TestApplicationAppliedByAnotherIsAnnounced(t *testing.T) {
 	w := newWorld(t)
-	heard := make(chan string, 1)
+	var heard atomic.Bool
 	<-w.applier.Client.Mirror(t.Context(), clusters.MirrorOptions{Kind: kindOf("Application"), OnChange: func(_, current *clusters.Object) {
 		if current != nil && current.Namespace == w.namespace && current.Name == "inner" {
-			heard <- current.Name
+			heard.Store(true)
 		}
 	}}).Synced()
 	w.app("outer").deploy(object("Application/inner", "spec: {components: []}"))
-	if len(heard) == 0 {
+	if !heard.Load() {
 		t.Error("the mirror of Applications did not hear of it")
 	}
 }

@@ -15,11 +15,14 @@ import (
 	"github.com/lateen-dev/lateen/internal/policy"
 )
 
-// mustKeep reports whether an object is released instead of deleted: by its entry, by a policy, or
-// because it holds data and no rule selects it.
-func (l *Ledger) mustKeep(ctx context.Context, live *clusters.Object, byEntry bool) (bool, error) {
+// mustKeep reports whether an object is released instead of deleted: by its entry, by a policy, for
+// what lies in it, or because it holds data and no rule selects it.
+func (l *Ledger) mustKeep(ctx context.Context, live *clusters.Object, byEntry bool, why occasion) (bool, error) {
+	if shelters, err := l.sheltersKept(live.Ref(), why); shelters || err != nil {
+		return shelters, err
+	}
 	switch retention := l.owner.Policies.Retention(subjectOf(live)); {
-	case byEntry || retention.Keep || l.owner.Policies.ReadOnly(subjectOf(live)):
+	case byEntry || why == onOrphan || retention.Keep || l.owner.Policies.ReadOnly(subjectOf(live)):
 		return true, nil
 	case retention.Selected:
 		return false, nil

@@ -248,6 +248,7 @@ func TestNamespaceOrDefinitionStaysWhileItHoldsWhatIsKept(t *testing.T) {
 	r := w.app("shop", never).deploy(append(staying, object("Namespace/"+wanted, ""), widgetDefinition(group))...)
 	r = r.next(never).deploy(staying...)
 	w.expectReleased("Namespace/"+wanted, "CustomResourceDefinition/widgets."+group)
+	w.expectError(r.Delete(t.Context(), w.ref("Namespace/"+retained)), "forbidden")
 	r.dismantle(false)
 	w.expectReleased("Namespace/"+retained, "ConfigMap/"+retained+"/never")
 }

@@ -188,7 +188,7 @@ func (l *Ledger) changeFor(d *desired, creator string) (v1beta1.TrackerType, cha
 	}}
 	c.entry.Creator = creator
 	switch {
-	case !l.owner.Policies.KeepsState() && d.ref.Kind != jobKind: // a Job's stands in for it once it is gone
+	case !l.owner.Policies.KeepsState() && d.ref.Kind != jobKind: // a Job's manifest stands in for it once it is gone
 	case d.ref.Kind == secretKind:
 		c.secret = d.text
 	default:

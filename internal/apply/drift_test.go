@@ -75,6 +75,7 @@ func TestRepairBacksOffFromARivalAndNamesIt(t *testing.T) {
 func TestInjectedSidecarSurvivesRepairAndUpdate(t *testing.T) {
 	w := newWorld(t)
 	r := w.app("shop").deploy(deployment("web", 0, "image: web:1"))
+	w.await("Deployment/web", "metadata annotations deployment.kubernetes.io/revision", "1")
 	w.patch("Deployment/web", "spec: {template: {spec: {containers: [{name: main, image: 'web:1'}, {name: proxy, image: proxy}]}}}")
 	w.await("Deployment/web", "metadata annotations deployment.kubernetes.io/revision", "2")
 	r.keep("Deployment/web")

@@ -107,6 +107,7 @@ func widgetDefinition(group string) string {
 	return object("CustomResourceDefinition/widgets."+group, `spec: {group: `+group+`, scope: Namespaced, names: {kind: Widget, plural: widgets},
   versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {
     size: {type: integer},
+    values: {type: object, x-kubernetes-preserve-unknown-fields: true},
     shape: {type: string, x-kubernetes-validations: [{rule: self == oldSelf, message: is immutable}]},
     parts: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [name],
       items: {type: object, required: [name], properties: {name: {type: string}, count: {type: integer}}}},

@@ -39,10 +39,7 @@ func (l *Ledger) removeEntry(ctx context.Context, entry v1beta1.ManagedResource,
 			entry.Raw, entry.Hash = nil, ""
 			return true, l.addToRoot(ctx, entry)
 		}
-		keep, err := l.mustKeep(ctx, live, entry.SkipGC || why == onOrphan)
-		if err == nil && !keep {
-			keep, err = l.sheltersKept(ref, why)
-		}
+		keep, err := l.mustKeep(ctx, live, entry.SkipGC, why)
 		if err != nil {
 			return false, err
 		}
@@ -85,7 +82,7 @@ func (l *Ledger) Delete(ctx context.Context, ref clusters.Ref) error {
 	existed := false
 	_, err := l.onLive(ctx, ref, func(live *clusters.Object) (bool, error) {
 		existed = true
-		if keep, err := l.mustKeep(ctx, live, false); err != nil {
+		if keep, err := l.mustKeep(ctx, live, false, onDelete); err != nil {
 			return false, err
 		} else if keep {
 			return false, forbidDelete(ref, "it holds data, or a policy retains it; a garbage-collect rule that selects a claim allows deleting it")

@@ -35,12 +35,27 @@ var schemaComplaint = regexp.MustCompile(`(?m)(?:^\s*|: )(\.\S.*?): (?:field not
 // patcher is a client's Patch or TryPatch.
 type patcher func(ctx context.Context, ref clusters.Ref, kind types.PatchType, body any) (*clusters.Object, error)
 
-// mending is a complaint of the server's that can be met: a repeated list key, of which the last
-// wins, or a field that the kind does not declare, which is dropped. Other ways of writing let both pass.
+// mending is a complaint of the server's about something that other ways of writing let pass.
 type mending struct {
 	path string
-	// repeatedKey is empty for an undeclared field.
+	// repeatedKey is set for a list that repeats a key. The last item with it wins.
 	repeatedKey string
+	// null is set for a null that a custom resource does not allow. It is dropped, as a field is
+	// that the kind does not declare.
+	null bool
+}
+
+func mendingsFor(err error) []mending {
+	var all []mending
+	if strings.Contains(err.Error(), schemaRefusal) {
+		for _, complaint := range schemaComplaint.FindAllStringSubmatch(err.Error(), -1) {
+			all = append(all, mending{path: complaint[1], repeatedKey: complaint[2]})
+		}
+	}
+	for _, field := range invalidFields(err, nullPhrase) {
+		all = append(all, mending{path: "." + field, null: true})
+	}
+	return all
 }
 
 func (m mending) applyTo(object *unstructured.Unstructured) (changed bool) {
@@ -50,17 +65,24 @@ func (m mending) applyTo(object *unstructured.Unstructured) (changed bool) {
 	return dropField(object.Object, m.path)
 }
 
+// warn tells the user of a setting that is lost.
+func (m mending) warn(ref clusters.Ref, warn func(string)) {
+	if m.repeatedKey == "" && !m.null {
+		warn(fmt.Sprintf("%s: left out %s, which a %s does not have", ref, strings.TrimPrefix(m.path, "."), ref.Kind.Kind))
+	}
+}
+
 // serverSideApply applies an object, mending it as the server complains, and telling mended of each change.
 func serverSideApply(ctx context.Context, patch patcher, object *unstructured.Unstructured, mended func(mending)) (*clusters.Object, error) {
 	ref := clusters.RefOf(object)
 	for round := 0; ; round++ {
 		live, err := patch(ctx, ref, types.ApplyPatchType, object.Object)
-		if err == nil || round == maxMendings || !strings.Contains(err.Error(), schemaRefusal) {
+		if err == nil || round == maxMendings {
 			return live, err
 		}
 		done := map[mending]bool{}
-		for _, complaint := range schemaComplaint.FindAllStringSubmatch(err.Error(), -1) {
-			if m := (mending{complaint[1], complaint[2]}); !done[m] && m.applyTo(object) {
+		for _, m := range mendingsFor(err) {
+			if !done[m] && m.applyTo(object) {
 				done[m] = true
 				mended(m)
 			}
@@ -68,13 +90,6 @@ func serverSideApply(ctx context.Context, patch patcher, object *unstructured.Un
 		if len(done) == 0 {
 			return nil, err
 		}
-	}
-}
-
-// warn tells the user of a setting that is lost.
-func (m mending) warn(ref clusters.Ref, warn func(string)) {
-	if m.repeatedKey == "" {
-		warn(fmt.Sprintf("%s: left out %s, which a %s does not have", ref, strings.TrimPrefix(m.path, "."), ref.Kind.Kind))
 	}
 }
 
@@ -133,14 +148,19 @@ func isImmutable(err error) bool { return len(immutableFields(err)) > 0 }
 // immutablePhrase covers the ways in which Kubernetes' own kinds say it.
 var immutablePhrase = regexp.MustCompile(`immutable|may not change|cannot change|may not be changed|updates to statefulset spec for fields other than`)
 
-func immutableFields(err error) []string {
+var nullPhrase = regexp.MustCompile(`must be of type [\w,]+: "null"$`)
+
+func immutableFields(err error) []string { return invalidFields(err, immutablePhrase) }
+
+// invalidFields returns the fields of which the server's validation has said something.
+func invalidFields(err error, phrase *regexp.Regexp) []string {
 	var status apierrors.APIStatus
 	if !apierrors.IsInvalid(err) || !errors.As(err, &status) || status.Status().Details == nil {
 		return nil
 	}
 	var fields []string
 	for _, cause := range status.Status().Details.Causes {
-		if immutablePhrase.MatchString(cause.Message) && !slices.Contains(fields, cause.Field) {
+		if phrase.MatchString(cause.Message) && !slices.Contains(fields, cause.Field) {
 			fields = append(fields, cause.Field)
 		}
 	}

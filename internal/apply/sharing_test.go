@@ -51,7 +51,7 @@ func TestConcurrentJoinersAreAllListed(t *testing.T) {
 	var runs []*run
 	var want []string
 	for i := range 6 {
-		process := w.twin()
+		process := w.twin(w.namespace)
 		process.freeze()
 		runs, want = append(runs, process.app(fmt.Sprint("app", i), shareX)), append(want, fmt.Sprint(w.namespace, "/app", i))
 	}
@@ -84,7 +84,7 @@ func TestConcurrentJoinersAreAllListed(t *testing.T) {
 
 func TestJoinerThatComesJustBeforeDeletionSavesTheObject(t *testing.T) {
 	w := newWorld(t)
-	first, second := w.app("first", shareX).deploy(configMap("x", "1")), w.twin().app("second", shareX)
+	first, second := w.app("first", shareX).deploy(configMap("x", "1")), w.twin(w.namespace).app("second", shareX)
 	w.before("DELETE configmaps/x", func() { second.deploy(configMap("x", "2")) })
 	first.dismantle(false)
 	w.expect("ConfigMap/x", pathOwner, "second")

@@ -156,14 +156,13 @@ func TestSecretBodiesAreNeverInTrackers(t *testing.T) {
 
 func TestCollidingTrackerNamesKeepApplicationsApart(t *testing.T) {
 	w := newWorld(t)
-	neighbour := w.twin()
-	neighbour.namespace = "b-" + w.namespace
+	neighbour := w.twin("b-" + w.namespace)
 	w.create(object("Namespace/"+neighbour.namespace, ""))
-	never := rule("garbage-collect", "resourceNames: [x]", "strategy: onAppDelete")
+	inRoot := rule("garbage-collect", "resourceNames: [x]", "strategy: onAppDelete")
 	neighbour.freeze()
 
-	first := w.app("a-b", never).deploy(configMap("x", "1"))
-	second := neighbour.app("a", never).deploy(configMap("x", "2"))
+	first := w.app("a-b", inRoot).deploy(configMap("x", "1"))
+	second := neighbour.app("a", inRoot).deploy(configMap("x", "2"))
 	second.expectTrackers("1:", "root: x")
 	first.dismantle(false)
 	w.expectGone("ConfigMap/x")

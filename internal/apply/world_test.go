@@ -72,9 +72,9 @@ func (w *world) restart() {
 	<-w.applier.Synced()
 }
 
-// twin returns a second controller's process in the same namespace.
-func (w *world) twin() *world {
-	twin := &world{t: w.t, namespace: w.namespace, stop: func() {}}
+// twin returns a second controller's process, with a namespace to work in.
+func (w *world) twin(namespace string) *world {
+	twin := &world{t: w.t, namespace: namespace, stop: func() {}}
 	twin.restart()
 	return twin
 }

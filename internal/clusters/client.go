@@ -3,13 +3,16 @@
 package clusters
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -187,7 +190,9 @@ func (c *Client) write(ctx context.Context, verb string, ref Ref, body any, shap
 			return nil, err
 		}
 	}
-	request.Param("fieldManager", FieldManager).SetHeader("Content-Type", "application/json").Body([]byte(text))
+	// We read no warnings, and the server would parse the body a second time to find them.
+	request.Param("fieldValidation", metav1.FieldValidationIgnore)
+	request.Param("fieldManager", FieldManager).SetHeader("Content-Type", "application/json").Body(escapeForYAML(text))
 	for _, shape := range shapes {
 		shape(request)
 	}
@@ -196,6 +201,21 @@ func (c *Client) write(ctx context.Context, verb string, ref Ref, body any, shap
 		return nil, err
 	}
 	return Parse(data, ref.Kind)
+}
+
+// escapeForYAML escapes the characters that JSON allows in a string and YAML refuses or reads as a
+// line break. The server reads a server-side apply as YAML.
+func escapeForYAML(text []byte) []byte {
+	unsafe := func(r rune) bool { return 0x7f <= r && r <= 0x9f || r == 0xfffe || r == 0xffff }
+	var escaped []byte
+	for i := bytes.IndexFunc(text, unsafe); i >= 0; i = bytes.IndexFunc(text, unsafe) {
+		r, size := utf8.DecodeRune(text[i:])
+		escaped, text = fmt.Appendf(append(escaped, text[:i]...), `\u%04x`, r), text[i+size:]
+	}
+	if escaped == nil {
+		return text
+	}
+	return append(escaped, text...)
 }
 
 // store is a write whose reply is the object as it is now stored.
