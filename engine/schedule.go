@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 )
@@ -92,9 +93,36 @@ func (r *Run) blocker(n *node) string {
 	if from := r.awaitedInput(n); from != "" {
 		return pendingOn + "Input: " + from
 	}
+	if name := n.unattemptedInCondition(); name != "" {
+		return pendingOn + "the first attempt of " + name
+	}
 	// A step that started and then queued would spend its timeout without an attempt.
 	if !n.isGroup && r.busy() {
 		return pendingOn + "the limit of concurrent steps"
+	}
+	return ""
+}
+
+// unattemptedInCondition returns an earlier sibling that the step's `if` names, and whose first
+// attempt is under way. That is no dependency, but KubeVela attempts steps one by one, and
+// workflows lean on it. A name that only happens to be in the text costs a short wait.
+func (n *node) unattemptedInCondition() string {
+	if n.spec.If == "" || n.spec.If == "always" || n.previous != nil {
+		return ""
+	}
+	named := func(step *node) bool {
+		return strings.Contains(n.spec.If, step.spec.Name) || step.alias != "" && strings.Contains(n.spec.If, step.alias)
+	}
+	untried := func(step *node) bool {
+		return !step.isGroup && step.status.Phase == v1alpha1.StepRunning && step.status.Reason == ""
+	}
+	for _, sibling := range n.parent.children {
+		if sibling == n {
+			break
+		}
+		if sibling.active() && (untried(sibling) || sibling.contains(untried)) && (named(sibling) || sibling.contains(named)) {
+			return sibling.spec.Name
+		}
 	}
 	return ""
 }
