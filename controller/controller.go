@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -68,8 +69,10 @@ type Options struct {
 	ComponentRevisions bool
 	// AllowLoopback lets steps call the host that the controller runs on.
 	AllowLoopback bool
-	// Dial, if set, connects steps to the IP addresses that they are allowed to reach.
-	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+	// Resolve and Dial, if set, replace the system's resolver and network for the calls of steps.
+	// Dial is given only IP addresses that steps are allowed to reach.
+	Resolve func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	Dial    func(ctx context.Context, network, address string) (net.Conn, error)
 
 	// Observer, if set, surrounds each provider call of a step.
 	Observer providers.Observer

@@ -121,7 +121,7 @@ func (e *Evaluation) call(ctx context.Context, step Step, at node) error {
 	if err != nil {
 		return err
 	}
-	out, err := guarded(ctx, function, Call{Step: step, Path: at.name, Function: at.function, Args: at.args(function)})
+	out, err := guarded(ctx, function, Call{Step: step, Path: at.name, Provider: at.provider, Function: at.function, Args: at.args(function)})
 	if _, refused := errors.AsType[*ArgumentError](err); !refused {
 		e.attempted++
 	}
@@ -166,5 +166,5 @@ func guarded(ctx context.Context, function Function, call Call) (out any, err er
 			err = &PanicError{Value: value}
 		}
 	}()
-	return function.Run(ctx, call)
+	return observerOf(ctx)(ctx, call, function.Run)
 }

@@ -65,8 +65,8 @@ type Call struct {
 	Step Step
 	// Path is where the call stands in its template. It is the same on every attempt.
 	Path string
-	// Function is the call's `#do`.
-	Function string
+	// Provider and Function are the call's `#provider` and `#do`.
+	Provider, Function string
 	// Args is `$params`, or for a flat function the call itself.
 	Args cue.Value
 }

@@ -34,6 +34,8 @@ type Options struct {
 	// Template returns the template of a step type. It should give the same one throughout a run.
 	Template  func(stepType string) (*definitions.Template, error)
 	Providers providers.Set
+	// Observer, if set, surrounds each call of a provider.
+	Observer providers.Observer
 	// Debug, if set, receives each attempt's evaluated template, with secrets masked.
 	Debug func(ctx context.Context, stepID, cueText string) error
 	// Now defaults to [time.Now].
@@ -120,7 +122,7 @@ func (r *Runner) evaluate(ctx context.Context, step *session) engine.Result {
 	}
 	value := template.Fill(parameter, filled)
 	evaluation := program.Start(value)
-	err = evaluation.Run(ctx, step)
+	err = evaluation.Run(providers.WithObserver(ctx, r.options.Observer), step)
 	step.journal.repeat(evaluation.Polled())
 
 	result := step.conclude(err, evaluation.Called())

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/internal/calltrace"
 	"github.com/lateen-dev/lateen/internal/cli/deploy"
 	"github.com/lateen-dev/lateen/internal/cli/display"
 	"github.com/lateen-dev/lateen/internal/operate"
@@ -28,11 +29,13 @@ type runCommand struct {
 	local    local
 	timeout  time.Duration
 	approve  bool
+	trace    bool
+	tracer   tracer
 	progress exactProgress
 }
 
 func newRun(s streams) *cobra.Command {
-	c := &runCommand{streams: s}
+	c := &runCommand{streams: s, tracer: tracer{to: s.err}}
 	cmd := &cobra.Command{
 		Use:   "run FILE... [-d DIR]",
 		Short: "Run Applications and WorkflowRuns in a throw-away sandbox",
@@ -53,6 +56,7 @@ and runs once the one before has succeeded.
 	c.local.addFlags(cmd, "append the controller's log to this file")
 	cmd.Flags().DurationVar(&c.timeout, "timeout", defaultTimeout, "how long everything may take; 0 for no limit")
 	cmd.Flags().BoolVar(&c.approve, "approve", false, "resume every step that waits for approval, without asking")
+	cmd.Flags().BoolVar(&c.trace, "trace", false, "print each provider call with its arguments, result and duration, secrets masked")
 	return cmd
 }
 
@@ -69,6 +73,9 @@ func (c *runCommand) run(ctx context.Context, batches []deploy.Batch) error {
 	started := time.Now()
 	c.out.Line(display.Faint, "Starting a throw-away sandbox. %s", simulated)
 	c.local.controller.OnProgress = c.progress.record
+	if c.trace {
+		c.local.controller.Observer = calltrace.Observer(c.tracer.print)
+	}
 	err := c.local.run(ctx, func(ctx context.Context, box *sandbox.Sandbox) error {
 		c.out.Line(display.Faint, "Ready in %s.", display.Elapsed(started, time.Now()))
 		cluster, err := newCluster(box.Config(), metav1.NamespaceDefault, func(text string) { c.warn("%s", text) })
@@ -117,6 +124,8 @@ func prepareBatch(ctx context.Context, cluster *cluster, batch deploy.Batch) err
 func (c *runCommand) follow(ctx context.Context, cluster *cluster, batch deploy.Batch) ([]client.Object, error) {
 	monitor := c.out.NewMonitor()
 	defer monitor.Close()
+	c.tracer.beside(monitor)
+	defer c.tracer.beside(nil)
 	var owners []client.Object
 	var views []*display.View
 	for _, document := range batch.Owners {
