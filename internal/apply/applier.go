@@ -45,12 +45,12 @@ type Options struct {
 	OnChange func(app types.NamespacedName, object *clusters.Object)
 }
 
-// Applier writes to one cluster for all Applications.
+// Applier writes for all Applications: their objects wherever they go, and their trackers to the hub.
 type Applier struct {
 	Options
 	trackers *clusters.Mirror
-	// watch starts the mirror of a kind on first use.
-	watch func(schema.GroupVersionKind) *clusters.Mirror
+	// watch starts the mirror of a kind in a cluster on first use.
+	watch func(clusters.Ref) (*clusters.Mirror, error)
 }
 
 // New returns an Applier, whose watches last until ctx ends.
@@ -58,8 +58,12 @@ func New(ctx context.Context, options Options) *Applier {
 	a := &Applier{Options: options}
 	owned, _ := labels.NewRequirement(oam.LabelAppName, selection.Exists, nil) // the key is valid
 	selector := labels.NewSelector().Add(*owned)
-	a.watch = func(kind schema.GroupVersionKind) *clusters.Mirror {
-		return a.Client.Mirror(ctx, clusters.MirrorOptions{Kind: kind, Labels: selector, OnChange: a.Observe})
+	a.watch = func(ref clusters.Ref) (*clusters.Mirror, error) {
+		cluster, err := a.Client.In(ref.Cluster)
+		if err != nil {
+			return nil, err
+		}
+		return cluster.Mirror(ctx, clusters.MirrorOptions{Kind: ref.Kind, Labels: selector, OnChange: a.Observe}), nil
 	}
 	a.trackers = a.Client.Mirror(ctx, clusters.MirrorOptions{Kind: trackerKind, OwnerOf: OwnerOf, OnChange: a.Observe})
 	return a
@@ -114,7 +118,11 @@ func formatSharers(sharers []types.NamespacedName) string {
 // lookUp returns an object from the mirror or, since a miss is not absence, from the API server.
 // It returns nil if there is none.
 func (a *Applier) lookUp(ctx context.Context, ref clusters.Ref) (*clusters.Object, error) {
-	kind, err := a.Client.Served(ref.Kind)
+	cluster, err := a.Client.In(ref.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	kind, err := cluster.Served(ref.Kind)
 	if meta.IsNoMatchError(err) {
 		return nil, nil
 	} else if err != nil {
@@ -129,7 +137,10 @@ func (a *Applier) lookUp(ctx context.Context, ref clusters.Ref) (*clusters.Objec
 
 // mirrored returns an object from the mirror, once that has had its chance to fill, or nil.
 func (a *Applier) mirrored(ctx context.Context, ref clusters.Ref) (*clusters.Object, error) {
-	mirror := a.watch(ref.Kind)
+	mirror, err := a.watch(ref)
+	if err != nil {
+		return nil, err
+	}
 	select {
 	case <-mirror.Tried():
 	case <-ctx.Done():
@@ -139,6 +150,14 @@ func (a *Applier) mirrored(ctx context.Context, ref clusters.Ref) (*clusters.Obj
 		return nil, nil
 	}
 	return mirror.Get(ref.Namespace, ref.Name), nil
+}
+
+func (a *Applier) isNamespaced(ref clusters.Ref) (bool, error) {
+	cluster, err := a.Client.In(ref.Cluster)
+	if err != nil {
+		return false, err
+	}
+	return cluster.Namespaced(ref.Kind)
 }
 
 func (a *Applier) count(action string) { a.Objects.WithLabelValues(action).Inc() }

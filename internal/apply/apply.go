@@ -77,7 +77,7 @@ func (l *Ledger) Identify(manifest *Manifest) clusters.Ref {
 
 // Scoped drops the namespace of a cluster-scoped kind.
 func (a *Applier) Scoped(ref clusters.Ref) clusters.Ref {
-	if namespaced, err := a.Client.Namespaced(ref.Kind); err == nil && !namespaced {
+	if namespaced, err := a.isNamespaced(ref); err == nil && !namespaced {
 		ref.Namespace = ""
 	}
 	return ref
@@ -106,7 +106,7 @@ func (l *Ledger) Patch(ctx context.Context, ref clusters.Ref, patch []byte) (*cl
 		return nil, err
 	}
 	if clusters.RefOf(object) != tracked.ref {
-		return nil, refuse("%s: a patch cannot change its kind, namespace or name", ref)
+		return nil, refuse("%s: a patch cannot change its kind, cluster, namespace or name", ref)
 	}
 	live, err := l.Apply(ctx, v1beta1.CreatorWorkflow, []*Manifest{NewManifest(object)})
 	if err != nil {

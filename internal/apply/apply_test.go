@@ -283,7 +283,7 @@ func TestPatchOfAnAppliedObjectIsNoDrift(t *testing.T) {
 	_, err := r.Patch(t.Context(), w.ref("ConfigMap/x"), []byte(`{"data": {"key": "patched"}}`))
 	w.must(err)
 	_, err = r.Patch(t.Context(), w.ref("ConfigMap/x"), []byte(`{"metadata": {"name": "other"}}`))
-	w.expectRefusal(err, "cannot change its kind, namespace or name")
+	w.expectRefusal(err, "cannot change its kind, cluster, namespace or name")
 	r.restarted().keep()
 	w.expect("ConfigMap/x", "data key", "patched")
 }

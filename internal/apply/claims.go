@@ -35,7 +35,7 @@ func (a *Applier) holdsData(ctx context.Context, live *clusters.Object) (bool, e
 	if live.GroupVersionKind() != namespaceKind {
 		return live.GroupVersionKind() == claimKind, nil
 	}
-	claims, err := a.Client.List(ctx, clusters.Query{Kind: claimKind, Namespace: live.Name, MetadataOnly: true})
+	claims, err := a.Client.List(ctx, clusters.Query{Cluster: live.Cluster, Kind: claimKind, Namespace: live.Name, MetadataOnly: true})
 	return slices.ContainsFunc(claims, func(claim *clusters.Object) bool { return claim.DeletionTimestamp == nil }), err
 }
 
@@ -76,7 +76,7 @@ func (l *Ledger) claimsOf(ctx context.Context, live *clusters.Object) ([]*cluste
 	if err := live.Decode(&set); err != nil || len(set.Spec.VolumeClaimTemplates) == 0 {
 		return nil, err
 	}
-	claims, err := l.Client.List(ctx, clusters.Query{Kind: claimKind, Namespace: set.Namespace})
+	claims, err := l.Client.List(ctx, clusters.Query{Cluster: live.Cluster, Kind: claimKind, Namespace: set.Namespace})
 	var names []*regexp.Regexp
 	for _, template := range set.Spec.VolumeClaimTemplates {
 		names = append(names, regexp.MustCompile("^"+regexp.QuoteMeta(template.Name+"-"+set.Name)+`-\d+$`))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/lateen-dev/lateen/api/oam"
@@ -116,10 +117,10 @@ func (l *Ledger) isGone(entry v1beta1.ManagedResource) bool {
 // noteGone finds out which objects someone else has deleted.
 func (l *Ledger) noteGone(ctx context.Context, entries []v1beta1.ManagedResource) error {
 	return inParallel(len(entries), func(i int) error {
-		if !isLocal(entries[i].AppliedResource) {
+		live, err := l.lookUp(ctx, RefOf(entries[i].AppliedResource))
+		if isUnknownCluster(err) {
 			return nil
 		}
-		live, err := l.lookUp(ctx, RefOf(entries[i].AppliedResource))
 		if live == nil && err == nil {
 			l.markGone(entries[i])
 		}
@@ -127,8 +128,24 @@ func (l *Ledger) noteGone(ctx context.Context, entries []v1beta1.ManagedResource
 	})
 }
 
-// removeAll goes wave by wave, and stops at the first that does not go at once.
+// removeAll clears each cluster without waiting for the others.
 func (l *Ledger) removeAll(ctx context.Context, doomed []v1beta1.ManagedResource, books []*book, why occasion) (pending string, err error) {
+	byCluster := map[string][]v1beta1.ManagedResource{}
+	for _, entry := range doomed {
+		cluster := clusters.Normal(entry.Cluster)
+		byCluster[cluster] = append(byCluster[cluster], entry)
+	}
+	names := slices.Sorted(maps.Keys(byCluster))
+	left := make([]string, len(names))
+	err = inParallel(len(names), func(i int) (err error) {
+		left[i], err = l.removeInWaves(ctx, byCluster[names[i]], books, why)
+		return err
+	})
+	return cmp.Or(left...), err
+}
+
+// removeInWaves stops at the first wave that does not go at once.
+func (l *Ledger) removeInWaves(ctx context.Context, doomed []v1beta1.ManagedResource, books []*book, why occasion) (pending string, err error) {
 	for len(doomed) > 0 {
 		wave := l.nextWave(doomed, books)
 		err := inParallel(len(wave), func(i int) error {

@@ -78,12 +78,12 @@ func (l *Ledger) revisionsInUse(ctx context.Context, s shelf) (held, named map[s
 	held, named = map[string]bool{}, map[string]bool{}
 	for _, b := range s.all() {
 		for _, entry := range b.ManagedResources {
-			if b == s.componentRevisions || entry.Component == "" || !isLocal(entry.AppliedResource) {
+			if b == s.componentRevisions || entry.Component == "" {
 				continue
 			}
 			held[entry.Component] = true
 			live, err := l.Live(ctx, RefOf(entry.AppliedResource))
-			if err != nil {
+			if err != nil && !isUnknownCluster(err) {
 				return nil, nil, err
 			}
 			if live != nil {

@@ -96,17 +96,22 @@ func (l *Ledger) KeepState(ctx context.Context) (again time.Time, err error) {
 		return again, err
 	}
 	var errs []error
+	var unreachable []string
 	for _, resource := range l.Applied() {
 		b, key := s.current, keyOf(resource)
 		if !b.lists(key) {
 			b = s.root
 		}
 		entry, listed := b.entry(key)
-		if !listed || entry.Deleted || !isLocal(resource) || !l.owner.Policies.KeepsState() && entry.Job == nil {
+		if !listed || entry.Deleted || !l.owner.Policies.KeepsState() && entry.Job == nil {
 			continue
 		}
 		due, err := l.keep(ctx, b, entry)
-		if err != nil && !errors.As(err, &NotYetError{}) {
+		if silent, ok := errors.AsType[*clusters.UnreachableError](err); ok {
+			if !slices.Contains(unreachable, silent.Cluster) {
+				unreachable, errs = append(unreachable, silent.Cluster), append(errs, silent)
+			}
+		} else if err != nil && !errors.As(err, &NotYetError{}) {
 			errs = append(errs, fmt.Errorf("%s: %w", RefOf(resource), err))
 		}
 		if !due.IsZero() && (again.IsZero() || due.Before(again)) {
@@ -204,7 +209,7 @@ func rivalOf(live *clusters.Object) string {
 
 // isAutoscaled reports whether a HorizontalPodAutoscaler sets an object's replicas.
 func (a *Applier) isAutoscaled(ctx context.Context, ref clusters.Ref) (bool, error) {
-	autoscalers, err := a.Client.List(ctx, clusters.Query{Kind: autoscalerKind, Namespace: ref.Namespace})
+	autoscalers, err := a.Client.List(ctx, clusters.Query{Cluster: ref.Cluster, Kind: autoscalerKind, Namespace: ref.Namespace})
 	for _, object := range autoscalers {
 		var autoscaler autoscalingv1.HorizontalPodAutoscaler
 		err = cmp.Or(err, object.Decode(&autoscaler))

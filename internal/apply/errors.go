@@ -27,6 +27,11 @@ type NotYetError struct {
 
 func (e NotYetError) Unwrap() error { return e.error }
 
+func isUnknownCluster(err error) bool {
+	_, unknown := errors.AsType[*clusters.UnknownError](err)
+	return unknown
+}
+
 // missingFoundation returns the Namespace or CustomResourceDefinition whose absence caused err.
 // A definition's name is only its group, since the plural is not known.
 func missingFoundation(err error, ref clusters.Ref) (missing clusters.Ref, found bool) {
@@ -50,6 +55,9 @@ func isFoundation(ref clusters.Ref) bool {
 
 // liesIn reports whether an object would go with a Namespace or CustomResourceDefinition.
 func liesIn(object, foundation clusters.Ref) bool {
+	if object.Cluster != foundation.Cluster {
+		return false
+	}
 	if foundation.Kind == namespaceKind {
 		return object.Namespace == foundation.Name
 	}

@@ -178,5 +178,8 @@ func standIn(d *desired, record *v1beta1.JobRecord) (*clusters.Object, error) {
 	job.Status.Conditions = []batchv1.JobCondition{{Type: outcome, Status: corev1.ConditionTrue}}
 	text, err := json.Marshal(job)
 	object, parseErr := clusters.Parse(text, jobKind)
+	if parseErr == nil {
+		object.Cluster = d.ref.Cluster
+	}
 	return object, errors.Join(err, parseErr)
 }

@@ -72,7 +72,7 @@ func (a *Applier) prepare(m *Manifest, owner *stamp) (_ *desired, err error) {
 	if ref.Kind.Kind == "" || ref.Kind.Version == "" || ref.Name == "" && m.source.GetGenerateName() == "" {
 		return nil, refuse("apiVersion, kind and metadata.name are required")
 	}
-	namespaced, err := a.Client.Namespaced(ref.Kind)
+	namespaced, err := a.isNamespaced(ref)
 	if err != nil {
 		return nil, err
 	}
@@ -139,6 +139,9 @@ func (l *Ledger) storedDesired(entry v1beta1.ManagedResource, text []byte) (*des
 	object, err := d.decode()
 	if err != nil {
 		return nil, err
+	}
+	if cluster := clusters.Normal(entry.Cluster); entry.Hash == "" && object.GetName() != "" && clusters.RefOf(object).Cluster != cluster { // KubeVela does not always label it
+		setMetadata(object, "labels", map[string]string{oam.LabelCluster: cluster})
 	}
 	if d.ref = clusters.RefOf(object); d.ref.Key() != RefOf(entry.AppliedResource).Key() {
 		return nil, fmt.Errorf("its entry in the ResourceTracker holds the manifest of %s", d.ref)
@@ -210,27 +213,18 @@ func foldStringData(secret map[string]any) {
 
 // ResourceOf returns an object's identity as status and trackers hold it.
 func ResourceOf(ref clusters.Ref) v1beta1.AppliedResource {
-	return v1beta1.AppliedResource{ObjectReference: corev1.ObjectReference{
+	return v1beta1.AppliedResource{Cluster: ref.Cluster, ObjectReference: corev1.ObjectReference{
 		APIVersion: ref.Kind.GroupVersion().String(), Kind: ref.Kind.Kind, Namespace: ref.Namespace, Name: ref.Name,
 	}}
 }
 
 // RefOf is the inverse of ResourceOf.
 func RefOf(resource v1beta1.AppliedResource) clusters.Ref {
-	return clusters.Ref{Kind: resource.GroupVersionKind(), Namespace: resource.Namespace, Name: resource.Name}
+	return clusters.Ref{Cluster: clusters.Normal(resource.Cluster), Kind: resource.GroupVersionKind(), Namespace: resource.Namespace, Name: resource.Name}
 }
 
 // keyOf identifies an object across clusters and versions of its kind.
-func keyOf(resource v1beta1.AppliedResource) string {
-	if isLocal(resource) {
-		return RefOf(resource).Key()
-	}
-	return resource.Cluster + ":" + RefOf(resource).Key()
-}
-
-func isLocal(resource v1beta1.AppliedResource) bool {
-	return resource.Cluster == "" || resource.Cluster == oam.LocalCluster
-}
+func keyOf(resource v1beta1.AppliedResource) string { return RefOf(resource).Key() }
 
 func subjectOf(object *clusters.Object) policy.Subject {
 	return policy.Subject{Kind: object.Kind, Name: object.Name, Labels: object.Labels}

@@ -20,8 +20,8 @@ import (
 // removeEntry ends the Application's hold on an object. gone is false while the object is being deleted.
 func (l *Ledger) removeEntry(ctx context.Context, entry v1beta1.ManagedResource, why occasion) (gone bool, err error) {
 	ref := RefOf(entry.AppliedResource)
-	if !isLocal(entry.AppliedResource) {
-		l.owner.Warn(fmt.Sprintf("%s is left behind in the cluster %q, which is not known", ref, entry.Cluster))
+	if _, err := l.Client.In(ref.Cluster); isUnknownCluster(err) {
+		l.owner.Warn(fmt.Sprintf("%s is left behind, since that cluster is not known", ref))
 		return true, nil
 	}
 	return l.onLive(ctx, ref, func(live *clusters.Object) (bool, error) {

@@ -90,6 +90,6 @@ func TestObjectInAnUnknownClusterIsReportedAndItsNamesakeSpared(t *testing.T) {
 	remote.Cluster = "east"
 	r := w.fromKubeVela(v1beta1.Uncompressed, []v1beta1.ManagedResource{remote}, configMap("x", "1"))
 	r.next().deploy(configMap("x", "2")).expectTrackers("2: x")
-	w.expectWarning(`/x is left behind in the cluster "east"`)
+	w.expectWarning("/x in the cluster east is left behind")
 	w.expectKept("ConfigMap/x")
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -21,6 +22,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 )
 
@@ -33,9 +35,14 @@ const (
 	requestTimeout = time.Minute
 )
 
-// Client makes requests to one cluster. What a write returns goes straight into the mirror of its
+// Client makes requests to a cluster, and through it to those that have joined. What a write returns goes straight into the mirror of its
 // kind, so that nobody reads what preceded it.
 type Client struct {
+	// name and session are set for a member, and members for the hub.
+	name    string
+	session *session
+	members *Members
+
 	rest     *rest.RESTClient
 	mapper   meta.RESTMapper
 	inFlight chan struct{}
@@ -61,7 +68,7 @@ func (c *Client) mapping(kind schema.GroupVersionKind) (*meta.RESTMapping, error
 	if err == nil {
 		c.mappings.Store(kind, mapping)
 	}
-	return mapping, err
+	return mapping, c.session.explain(err)
 }
 
 // Namespaced reports whether objects of a kind have a namespace. For a kind that the cluster does
@@ -117,8 +124,9 @@ func (c *Client) do(ctx context.Context, request *rest.Request, finishOnceSent b
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
+	ctx, done := c.session.guard(ctx)
 	result := request.Do(ctx)
-	if err := result.Error(); err != nil {
+	if err := done(result.Error()); err != nil {
 		return nil, err
 	}
 	return result.Raw()
@@ -131,6 +139,10 @@ func (c *Client) GetJSON(ctx context.Context, ref Ref) ([]byte, error) {
 	if ref.Name == "" {
 		return nil, errNoName
 	}
+	c, err := c.In(ref.Cluster)
+	if err != nil {
+		return nil, err
+	}
 	request, err := c.request(http.MethodGet, ref)
 	if err != nil {
 		return nil, err
@@ -140,6 +152,10 @@ func (c *Client) GetJSON(ctx context.Context, ref Ref) ([]byte, error) {
 
 // Get reads an object from the API server.
 func (c *Client) Get(ctx context.Context, ref Ref) (*Object, error) {
+	c, err := c.In(ref.Cluster)
+	if err != nil {
+		return nil, err
+	}
 	mirrored := c.mirrorOf(ref.Kind).peek(ref)
 	data, err := c.GetJSON(ctx, ref)
 	if apierrors.IsNotFound(err) && mirrored != nil {
@@ -148,7 +164,7 @@ func (c *Client) Get(ctx context.Context, ref Ref) (*Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	object, err := Parse(data, ref.Kind)
+	object, err := c.parse(data, ref.Kind)
 	if err == nil {
 		c.learn(object)
 	}
@@ -164,8 +180,25 @@ func (c *Client) Find(ctx context.Context, ref Ref) (*Object, error) {
 	return object, err
 }
 
+// Logs returns the log of a pod's container.
+func (c *Client) Logs(ctx context.Context, pod Ref, options *corev1.PodLogOptions) ([]byte, error) {
+	c, err := c.In(pod.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	request, err := c.request(http.MethodGet, pod)
+	if err != nil {
+		return nil, err
+	}
+	request.SubResource("log").SetHeader("Accept", "*/*").SpecificallyVersionedParams(options, scheme.ParameterCodec, corev1.SchemeGroupVersion)
+	return c.do(ctx, request, false)
+}
+
 // Version returns the API server's version.
 func (c *Client) Version(ctx context.Context) (info version.Info, err error) {
+	if c.session != nil {
+		return c.session.version, nil
+	}
 	data, err := c.do(ctx, c.rest.Get().AbsPath("version"), false)
 	if err == nil {
 		err = json.Unmarshal(data, &info)
@@ -179,6 +212,10 @@ func (c *Client) write(ctx context.Context, verb string, ref Ref, body any, shap
 		ref.Name = ""
 	} else if ref.Name == "" { // it would address the whole collection
 		return nil, errNoName
+	}
+	c, err := c.In(ref.Cluster)
+	if err != nil {
+		return nil, err
 	}
 	request, err := c.request(verb, ref)
 	if err != nil {
@@ -200,7 +237,7 @@ func (c *Client) write(ctx context.Context, verb string, ref Ref, body any, shap
 	if err != nil {
 		return nil, err
 	}
-	return Parse(data, ref.Kind)
+	return c.parse(data, ref.Kind)
 }
 
 // escapeForYAML escapes the characters that JSON allows in a string and YAML refuses or reads as a
@@ -220,6 +257,10 @@ func escapeForYAML(text []byte) []byte {
 
 // store is a write whose reply is the object as it is now stored.
 func (c *Client) store(ctx context.Context, verb string, ref Ref, body any, shapes ...func(*rest.Request)) (*Object, error) {
+	c, err := c.In(ref.Cluster)
+	if err != nil {
+		return nil, err
+	}
 	return c.learning(ref, func() (*Object, error) { return c.write(ctx, verb, ref, body, shapes...) })
 }
 
@@ -289,6 +330,10 @@ func (c *Client) PatchMetadata(ctx context.Context, object *Object, patch Metada
 
 // RemoveFinalizers is PatchMetadata for finalizers. It returns nil if the object is now gone.
 func (c *Client) RemoveFinalizers(ctx context.Context, object *Object, names ...string) (*Object, error) {
+	c, err := c.In(object.Cluster)
+	if err != nil {
+		return nil, err
+	}
 	others := slices.DeleteFunc(append([]string{}, object.Finalizers...), func(name string) bool { return slices.Contains(names, name) })
 	patched, err := c.PatchMetadata(ctx, object, MetadataPatch{Finalizers: &others})
 	if apierrors.IsNotFound(err) || err == nil && object.DeletionTimestamp != nil && len(others) == 0 {
@@ -301,6 +346,9 @@ func (c *Client) RemoveFinalizers(ctx context.Context, object *Object, names ...
 // Delete deletes an object, provided that it has not changed since, and leaves its dependents to
 // the garbage collector. gone is false if finalizers or a grace period keep it for now.
 func (c *Client) Delete(ctx context.Context, object *Object) (gone bool, err error) {
+	if c, err = c.In(object.Cluster); err != nil {
+		return false, err
+	}
 	options := metav1.DeleteOptions{
 		Preconditions:     &metav1.Preconditions{UID: &object.UID, ResourceVersion: &object.ResourceVersion},
 		PropagationPolicy: new(metav1.DeletePropagationBackground),

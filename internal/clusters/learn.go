@@ -74,7 +74,8 @@ func (m *Mirror) holdBack(old, current *Object) bool {
 // Announce tells the mirror's OnChange of a write of our own that is news to it, as when one
 // Application applies another. old may be nil.
 func (c *Client) Announce(old, current *Object) {
-	if m := c.mirrorOf(current.GroupVersionKind()); m != nil {
+	// A member's mirrors only serve the applier, to which its own writes are no news.
+	if m := c.mirrorOf(current.GroupVersionKind()); m != nil && current.Cluster == c.name {
 		m.announce(old, current)
 	}
 }
@@ -99,7 +100,7 @@ func (m *Mirror) learn(object *Object, announce bool) {
 		return
 	}
 	if m.options.MetadataOnly {
-		object = &Object{TypeMeta: object.TypeMeta, ObjectMeta: object.ObjectMeta}
+		object = &Object{TypeMeta: object.TypeMeta, ObjectMeta: object.ObjectMeta, Cluster: object.Cluster}
 	}
 	m.mu.Lock()
 	old, changed := m.objects[nameOf(object)], false

@@ -16,7 +16,9 @@ import (
 
 // Query selects objects of one kind.
 type Query struct {
-	Kind schema.GroupVersionKind
+	// Cluster is empty for the local one.
+	Cluster string
+	Kind    schema.GroupVersionKind
 	// Namespace is empty for all of them.
 	Namespace string
 	// Labels is a label selector.
@@ -64,15 +66,21 @@ func (c *Client) listPage(ctx context.Context, query Query, options metav1.ListO
 	}
 	list := &objectList{ListMeta: page.Metadata, Items: make([]runtime.Object, len(page.Items))}
 	for i, item := range page.Items {
-		if list.Items[i], err = item.object(query.Kind); err != nil {
+		object, err := item.object(query.Kind)
+		if err != nil {
 			return nil, err
 		}
+		object.Cluster, list.Items[i] = c.name, object
 	}
 	return list, nil
 }
 
 // List reads objects from the API server.
 func (c *Client) List(ctx context.Context, query Query) ([]*Object, error) {
+	c, err := c.In(query.Cluster)
+	if err != nil {
+		return nil, err
+	}
 	var objects []*Object
 	for options := (metav1.ListOptions{Limit: 500}); ; {
 		page, err := c.listPage(ctx, query, options)
@@ -99,14 +107,15 @@ func (c *Client) watch(ctx context.Context, query Query, options metav1.ListOpti
 		return nil, err
 	}
 	reporter := apierrors.NewClientErrorReporter(http.StatusInternalServerError, http.MethodGet, "ClientWatchDecoding")
-	return watch.NewStreamWatcher(&eventDecoder{stream: stream, events: json.NewDecoder(stream), kind: query.Kind}, reporter), nil
+	return watch.NewStreamWatcher(&eventDecoder{stream: stream, events: json.NewDecoder(stream), kind: query.Kind, cluster: c.name}, reporter), nil
 }
 
 // eventDecoder reads a watch into Objects.
 type eventDecoder struct {
-	stream io.Closer
-	events *json.Decoder
-	kind   schema.GroupVersionKind
+	stream  io.Closer
+	events  *json.Decoder
+	kind    schema.GroupVersionKind
+	cluster string
 }
 
 func (d *eventDecoder) Decode() (watch.EventType, runtime.Object, error) {
@@ -119,6 +128,9 @@ func (d *eventDecoder) Decode() (watch.EventType, runtime.Object, error) {
 	}
 	if event.Type != watch.Error {
 		object, err := event.Object.object(d.kind)
+		if err == nil {
+			object.Cluster = d.cluster
+		}
 		return event.Type, object, err
 	}
 	status := &metav1.Status{}

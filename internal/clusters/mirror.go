@@ -18,6 +18,8 @@ import (
 // MirrorOptions says what a Mirror holds and whom it tells.
 type MirrorOptions struct {
 	Kind schema.GroupVersionKind
+	// Namespace is empty for all of them.
+	Namespace string
 	// Labels selects the objects; nil selects all.
 	Labels       labels.Selector
 	MetadataOnly bool
@@ -49,7 +51,7 @@ type Mirror struct {
 }
 
 // Mirror returns the client's mirror of a kind. The first call for the kind starts it, with these
-// options and until ctx ends.
+// options and until ctx ends or, for a member, until that stops answering.
 func (c *Client) Mirror(ctx context.Context, options MirrorOptions) *Mirror {
 	if m := c.mirrorOf(options.Kind); m != nil {
 		return m
@@ -67,7 +69,7 @@ func (c *Client) Mirror(ctx context.Context, options MirrorOptions) *Mirror {
 	if first, raced := c.mirrors.LoadOrStore(options.Kind, m); raced {
 		return first.(*Mirror)
 	}
-	query := Query{Kind: options.Kind, Labels: options.Labels.String(), MetadataOnly: options.MetadataOnly}
+	query := Query{Kind: options.Kind, Namespace: options.Namespace, Labels: options.Labels.String(), MetadataOnly: options.MetadataOnly}
 	source := &cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, page metav1.ListOptions) (runtime.Object, error) {
 			if page.ResourceVersion == "0" { // "any version" could be older than what our last process wrote
@@ -85,6 +87,10 @@ func (c *Client) Mirror(ctx context.Context, options MirrorOptions) *Mirror {
 		},
 	}
 	reflector := cache.NewReflectorWithOptions(pagedOnly{source}, &Object{}, (*mirrorStore)(m), cache.ReflectorOptions{Name: options.Kind.String()})
+	if c.session != nil {
+		ctx = c.session.ctx
+	}
+	context.AfterFunc(ctx, m.markTried)
 	go reflector.RunWithContext(ctx)
 	return m
 }

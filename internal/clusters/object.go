@@ -12,29 +12,38 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	kjson "sigs.k8s.io/json"
+
+	"github.com/lateen-dev/lateen/api/oam"
 )
 
 // Ref identifies an object in a cluster.
 type Ref struct {
+	// Cluster is empty for the local one.
+	Cluster         string
 	Kind            schema.GroupVersionKind
 	Namespace, Name string
 }
 
-// RefOf returns the identity of a manifest.
+// RefOf returns the identity of a manifest, whose cluster label says where it goes.
 func RefOf(manifest *unstructured.Unstructured) Ref {
-	return Ref{Kind: manifest.GroupVersionKind(), Namespace: manifest.GetNamespace(), Name: manifest.GetName()}
+	cluster, _, _ := unstructured.NestedString(manifest.Object, "metadata", "labels", oam.LabelCluster)
+	return Ref{Cluster: Normal(cluster), Kind: manifest.GroupVersionKind(), Namespace: manifest.GetNamespace(), Name: manifest.GetName()}
 }
 
 // Key is the same for every version of an object's kind.
 func (r Ref) Key() string {
-	return r.Kind.Group + "/" + r.Kind.Kind + "/" + r.Namespace + "/" + r.Name
+	return r.Cluster + "/" + r.Kind.Group + "/" + r.Kind.Kind + "/" + r.Namespace + "/" + r.Name
 }
 
 func (r Ref) String() string {
-	if r.Namespace == "" {
-		return r.Kind.Kind + " " + r.Name
+	name := r.Name
+	if r.Namespace != "" {
+		name = r.Namespace + "/" + name
 	}
-	return r.Kind.Kind + " " + r.Namespace + "/" + r.Name
+	if r.Cluster != "" {
+		name += " in the cluster " + r.Cluster
+	}
+	return r.Kind.Kind + " " + name
 }
 
 // Object is an object as the API server sent it, less its managed fields. Only its metadata is
@@ -43,6 +52,8 @@ func (r Ref) String() string {
 type Object struct {
 	metav1.TypeMeta
 	metav1.ObjectMeta
+	// Cluster is where the object was read; empty for the local one.
+	Cluster string
 	// Writers lists the field managers, without their fields.
 	Writers []Writer
 	// content is the other top-level fields but status, each as `,"name":value`.
@@ -71,6 +82,15 @@ func Parse(data []byte, kind schema.GroupVersionKind) (*Object, error) {
 	return top.object(kind)
 }
 
+// parse is Parse for what the client's own cluster has sent.
+func (c *Client) parse(data []byte, kind schema.GroupVersionKind) (*Object, error) {
+	object, err := Parse(data, kind)
+	if err == nil {
+		object.Cluster = c.name
+	}
+	return object, err
+}
+
 // object takes the kind from the caller, since the items of a list may leave it out.
 func (top fields) object(kind schema.GroupVersionKind) (*Object, error) {
 	var metadata struct {
@@ -93,7 +113,7 @@ func (top fields) object(kind schema.GroupVersionKind) (*Object, error) {
 
 // Ref returns the object's identity.
 func (o *Object) Ref() Ref {
-	return Ref{Kind: o.GroupVersionKind(), Namespace: o.Namespace, Name: o.Name}
+	return Ref{Cluster: o.Cluster, Kind: o.GroupVersionKind(), Namespace: o.Namespace, Name: o.Name}
 }
 
 // Content is everything but the kind, the metadata and the status, for comparison.
