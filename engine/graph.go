@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -22,6 +21,8 @@ type node struct {
 	targets  []target
 	// alias is the `name` or `component` property, to which a step also answers.
 	alias string
+	// position is as in StepError, and holds only in a graph that is built to be checked.
+	position int
 
 	isGroup bool
 	// loop is set on a step with forEach, whose children are made when it starts.
@@ -34,7 +35,8 @@ type node struct {
 
 // target is an entry of dependsOn.
 type target struct {
-	name string
+	name  string
+	index int
 	*node
 }
 
@@ -114,10 +116,12 @@ type graph struct {
 
 // newGraph builds the steps' tree. With unrollOnce, a looped group gets its sub-steps as they are
 // declared, which is enough to check them.
-func (w *Workflow) newGraph(unrollOnce bool) (*graph, error) {
+func (w *Workflow) newGraph(unrollOnce bool) (*graph, []error) {
 	g := &graph{root: &node{isGroup: true}, byName: map[string]*node{}, byAlias: map[string][]*node{}, producers: map[string][]*node{}}
+	position := 0
 	for i, step := range w.steps {
-		top := &node{spec: step.SubStep, isGroup: step.Type == v1alpha1.StepGroup || step.ForEach != nil}
+		top := &node{spec: step.SubStep, position: position, isGroup: step.Type == v1alpha1.StepGroup || step.ForEach != nil}
+		position += 1 + len(step.SubSteps)
 		g.root.adopt(top, w.modes.Steps != v1alpha1.ModeDAG)
 		if step.ForEach != nil {
 			top.loop, top.spec.Outputs = &w.steps[i], outputsOfBody(step)
@@ -125,8 +129,8 @@ func (w *Workflow) newGraph(unrollOnce bool) (*graph, error) {
 				continue
 			}
 		}
-		for _, sub := range step.SubSteps {
-			top.adopt(&node{spec: sub}, w.subStepsInOrder(step))
+		for j, sub := range step.SubSteps {
+			top.adopt(&node{spec: sub, position: top.position + 1 + j}, w.subStepsInOrder(step))
 		}
 	}
 	return g, g.link(g.root)
@@ -137,7 +141,7 @@ func (w *Workflow) subStepsInOrder(group v1alpha1.Step) bool {
 }
 
 // link indexes the nodes below parent and resolves their dependsOn.
-func (g *graph) link(parent *node) error {
+func (g *graph) link(parent *node) (faults []error) {
 	for n := range parent.descendants() {
 		if n.isIteration() {
 			continue
@@ -158,16 +162,16 @@ func (g *graph) link(parent *node) error {
 	}
 	seen := map[*node]bool{}
 	for n := range parent.descendants() {
-		for _, name := range n.spec.DependsOn {
-			found := g.resolve(name, n, seen)
-			if found == nil {
-				return &StepError{n.spec.Name, fmt.Errorf("dependsOn: no step is named %q, or applies a component of that name", name)}
+		for i, name := range n.spec.DependsOn {
+			if found := g.resolve(name, n, seen); found != nil {
+				n.targets = append(n.targets, target{name, i, found})
+			} else {
+				faults = append(faults, n.fault(entry("dependsOn", i), &UnknownStepError{name}))
 			}
-			n.targets = append(n.targets, target{name, found})
 		}
 		seen[n] = true
 	}
-	return nil
+	return faults
 }
 
 // resolve finds a step by name, or else by alias: the nearest one declared before from, or the
@@ -230,28 +234,40 @@ func (g *graph) producersOf(from string) []*node {
 // prerequisite is a step that must finish before another can start.
 type prerequisite struct {
 	*node
-	// field is the part of the waiting step that says so.
-	field string
+	// reason is the part of the waiting step that says so, and field the very entry, if there is one.
+	reason Reason
+	field  string
 }
 
 // prerequisites leaves out inputs that several steps could satisfy.
 func (g *graph) prerequisites(n *node) []prerequisite {
 	var all []prerequisite
 	for _, target := range n.targets {
-		all = append(all, prerequisite{target.node, "dependsOn"})
+		all = append(all, prerequisite{target.node, ByDependency, entry("dependsOn", target.index)})
 	}
 	for _, from := range n.reads() {
-		producers := g.producersOf(n.variableFor(from))
-		// Within a loop a name means this iteration's output; outside it, the loop's list.
-		producers = slices.DeleteFunc(producers, func(p *node) bool {
-			return p == n.group() && p.loop != nil || p.parent.loop != nil && p.parent != n.parent
-		})
-		if len(producers) == 1 {
-			all = append(all, prerequisite{producers[0], "inputs"})
+		if producers := g.suppliers(n, from); len(producers) == 1 {
+			all = append(all, prerequisite{producers[0], ByInput, n.fieldReading(from)})
 		}
 	}
 	if n.previous != nil {
-		all = append(all, prerequisite{n.previous, "step order"})
+		all = append(all, prerequisite{node: n.previous, reason: ByOrder})
 	}
 	return all
+}
+
+// suppliers returns the steps whose outputs one of n's inputs can see. Within a loop a name means
+// this iteration's output; outside it, the loop's list.
+func (g *graph) suppliers(n *node, from string) []*node {
+	return slices.DeleteFunc(g.producersOf(n.variableFor(from)), func(p *node) bool {
+		return p == n.group() && p.loop != nil || p.parent.loop != nil && p.parent != n.parent
+	})
+}
+
+// fieldReading returns the field in which a step names one of the variables that it reads.
+func (n *node) fieldReading(from string) string {
+	if i := slices.IndexFunc(n.spec.Inputs, func(input v1alpha1.Input) bool { return input.From == from }); i >= 0 {
+		return entry("inputs", i) + ".from"
+	}
+	return "forEach.from"
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,28 +26,6 @@ const (
 )
 
 var validLabel = regexp.MustCompile(`^[A-Za-z0-9]([-\w]{0,61}[A-Za-z0-9])?$`)
-
-func checkLoop(step v1alpha1.Step) error {
-	loop := step.ForEach
-	switch {
-	case (loop.Items == nil) == (loop.From == ""):
-		return errors.New("forEach: set exactly one of items and from")
-	case loop.Items != nil && json.Unmarshal(loop.Items.Raw, new([]json.RawMessage)) != nil:
-		return errors.New("forEach.items: expected a list; to compute one, make it an earlier step's output and use forEach.from")
-	case loop.Mode != "" && loop.Mode != v1alpha1.ModeStepByStep && loop.Mode != v1alpha1.ModeDAG:
-		return fmt.Errorf("forEach.mode: expected StepByStep or DAG, got %q", loop.Mode)
-	case len(loop.Key) > maxKeyPaths:
-		return fmt.Errorf("forEach.key: at most %d paths", maxKeyPaths)
-	case step.Type == v1alpha1.StepGroup && len(step.Outputs) > 0:
-		return errors.New("outputs: a looped group has none of its own; declare them on its sub-steps")
-	}
-	for _, output := range outputsOfBody(step) {
-		if within(output.Name, eachVariable) {
-			return fmt.Errorf("outputs: the name %q is the loop's current item", eachVariable)
-		}
-	}
-	return nil
-}
 
 func outputsOfBody(loop v1alpha1.Step) []v1alpha1.Output {
 	var outputs []v1alpha1.Output
@@ -86,7 +65,7 @@ func (r *Run) unroll(n *node) error {
 		n.children = nil
 		return fmt.Errorf("forEach: the run would have %d steps; the limit is %d", total, MaxSteps)
 	}
-	return r.link(n)
+	return cmp.Or(r.link(n)...)
 }
 
 // startLoop unrolls a loop, and drops what an earlier execution of it has left behind.

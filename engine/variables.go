@@ -12,10 +12,15 @@ func (r *Run) input(n *node, from string) (Value, bool) {
 	return r.memory.Var(n.variableFor(from))
 }
 
+// IsOwnField reports whether an input reads the step's own context or parameter, which needs no output.
+func IsOwnField(from string) bool {
+	return strings.HasPrefix(from, "context.") || strings.HasPrefix(from, "parameter.")
+}
+
 // missingInput returns the first of a step's inputs that does not exist, or "".
 func (r *Run) missingInput(n *node) string {
 	for _, from := range n.reads() {
-		if _, ok := r.input(n, from); !ok && !strings.HasPrefix(from, "context.") && !strings.HasPrefix(from, "parameter.") {
+		if _, ok := r.input(n, from); !ok && !IsOwnField(from) {
 			return from
 		}
 	}

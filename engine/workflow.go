@@ -8,7 +8,6 @@ package engine
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -25,41 +24,29 @@ type Workflow struct {
 	modes v1alpha1.Modes
 }
 
-// StepError is a fault in one step's declaration.
-type StepError struct {
-	Step string
-	Err  error
-}
-
-func (e *StepError) Error() string { return fmt.Sprintf("step %q: %v", e.Step, e.Err) }
-func (e *StepError) Unwrap() error { return e.Err }
-
 // Compile names unnamed steps, and refuses a workflow that could never run to its end. Blank
 // modes are StepByStep for steps and DAG for sub-steps.
 func Compile(steps []v1alpha1.Step, modes v1alpha1.Modes) (*Workflow, error) {
+	w, faults := Inspect(steps, modes)
+	if len(faults) > 0 {
+		return nil, faults[0]
+	}
+	return w, nil
+}
+
+// Inspect is Compile that returns every fault, each a [*StepError] unless it lies in no one step.
+// A Workflow that has faults may be examined, but not started.
+func Inspect(steps []v1alpha1.Step, modes v1alpha1.Modes) (*Workflow, []error) {
 	w := &Workflow{steps: Named(steps), modes: v1alpha1.Modes{
 		Steps:    cmp.Or(modes.Steps, v1alpha1.ModeStepByStep),
 		SubSteps: cmp.Or(modes.SubSteps, v1alpha1.ModeDAG),
 	}}
-	seen := map[string]bool{}
-	for _, step := range w.steps {
-		if err := checkTopLevel(step); err != nil {
-			return nil, &StepError{step.Name, err}
-		}
-		for _, part := range append([]v1alpha1.SubStep{step.SubStep}, step.SubSteps...) {
-			if seen[part.Name] {
-				return nil, &StepError{part.Name, errors.New("name: another step has this name")}
-			}
-			seen[part.Name] = true
-			if err := checkStep(part); err != nil {
-				return nil, &StepError{part.Name, err}
-			}
-		}
+	var c checker
+	count := c.declarations(w.steps)
+	if count > MaxSteps {
+		return w, append(c.faults, fmt.Errorf("the workflow has %d steps; the limit is %d", count, MaxSteps))
 	}
-	if len(seen) > MaxSteps {
-		return nil, fmt.Errorf("the workflow has %d steps; the limit is %d", len(seen), MaxSteps)
-	}
-	return w, w.checkGraph()
+	return w, append(c.faults, w.checkGraph()...)
 }
 
 // Modes returns the workflow's modes, with defaults filled in.
@@ -100,61 +87,7 @@ func Named(steps []v1alpha1.Step) []v1alpha1.Step {
 	return steps
 }
 
-func checkTopLevel(step v1alpha1.Step) error {
-	if len(step.UnknownFields) > 0 {
-		return fmt.Errorf("unknown field %q", step.UnknownFields[0])
-	}
-	if len(step.SubSteps) > 0 && step.Type != v1alpha1.StepGroup {
-		return fmt.Errorf("subSteps: only a %s has sub-steps, and this is a %s", v1alpha1.StepGroup, step.Type)
-	}
-	for _, sub := range step.SubSteps {
-		if sub.Type == v1alpha1.StepGroup {
-			return fmt.Errorf("subSteps: %q is a %s, and groups do not nest", sub.Name, v1alpha1.StepGroup)
-		}
-	}
-	if step.Type == v1alpha1.StepGroup && step.Retry != nil {
-		return errors.New("retry: a group makes no attempts of its own; set it on the sub-steps")
-	}
-	if step.ForEach != nil {
-		return checkLoop(step)
-	}
-	return nil
-}
-
-func checkStep(step v1alpha1.SubStep) error {
-	if step.Type == "" {
-		return errors.New("type: required")
-	}
-	if err := checkDuration("timeout", step.Timeout); err != nil {
-		return err
-	}
-	for i, input := range step.Inputs {
-		if input.From == "" {
-			return fmt.Errorf("inputs[%d].from: required", i)
-		}
-	}
-	for i, output := range step.Outputs {
-		if output.Name == "" || output.ValueFrom == "" {
-			return fmt.Errorf("outputs[%d]: name and valueFrom are both required", i)
-		}
-	}
-	if step.Retry == nil {
-		return nil
-	}
-	if limit := step.Retry.Limit; limit != nil && *limit < 0 {
-		return fmt.Errorf("retry.limit: expected 0 or more, got %d", *limit)
-	}
-	return checkDuration("retry.backoff", step.Retry.Backoff)
-}
-
-func checkDuration(field, text string) error {
-	if duration, err := time.ParseDuration(text); text != "" && (err != nil || duration < 0) {
-		return fmt.Errorf(`%s: expected a duration such as "30s" or "1h30m", got %q`, field, text)
-	}
-	return nil
-}
-
-// durationOf reads a duration that checkDuration has passed.
+// durationOf reads a duration that Compile has passed.
 func durationOf(text string) (duration time.Duration, set bool) {
 	if text == "" {
 		return 0, false
