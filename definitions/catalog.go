@@ -134,7 +134,7 @@ func (c *Catalog) notFound(typ v1beta1.DefinitionType, namespaces []string, name
 			known = append(known, base+"@v"+pin)
 		}
 	}
-	err.Nearest = nearest(name, known)
+	err.Nearest = Nearest(name, known)
 	return err
 }
 

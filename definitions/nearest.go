@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// nearest returns the known name that name is most likely a slip for, or "".
-func nearest(name string, known []string) string {
+// Nearest returns the known name that name is most likely a slip for, or "".
+func Nearest(name string, known []string) string {
 	slices.Sort(known)
 	best, limit := "", max(2, len(name)/3)+1
 	for _, candidate := range known {

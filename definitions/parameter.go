@@ -23,6 +23,8 @@ type ParameterError struct {
 	Path    string
 	Cause   string
 	Missing bool
+	// Expected and Given repeat those parts of Cause, if it has them.
+	Expected, Given string
 }
 
 func (e *ParameterError) Error() string {
@@ -98,7 +100,8 @@ func (t *Template) wrong(cause cueerrors.Error, parameter map[string]any) error 
 	err := &ParameterError{Path: cuevalue.JoinPath(path), Cause: message}
 	expected := t.schemaAt(path).describe()
 	if ok && expected != "" && !slices.Contains(strings.Split(expected, " or "), shown(given)) && isMismatch(message) {
-		err.Cause = fmt.Sprintf("expected %s, got %s", expected, shown(given))
+		err.Expected, err.Given = expected, shown(given)
+		err.Cause = fmt.Sprintf("expected %s, got %s", err.Expected, err.Given)
 	}
 	return err
 }
@@ -147,7 +150,7 @@ func (r *reads) names(path []string) bool {
 }
 
 func suggestion(name string, known []string) string {
-	if near := nearest(name, known); near != "" {
+	if near := Nearest(name, known); near != "" {
 		return fmt.Sprintf("; did you mean %q?", near)
 	}
 	return ""

@@ -1,16 +1,14 @@
 package plan
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
-	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/definitions"
-	"github.com/lateen-dev/lateen/engine"
 	"github.com/lateen-dev/lateen/internal/policy"
+	"github.com/lateen-dev/lateen/internal/problem"
 	"github.com/lateen-dev/lateen/internal/toolchain"
 )
 
@@ -59,81 +57,90 @@ func (p *Plan) HasPostDispatch(component v1beta1.Component) bool {
 	return slices.ContainsFunc(component.Traits, func(trait v1beta1.Trait) bool { return p.StageOf(trait) == v1beta1.PostDispatch })
 }
 
-// resolver fills a catalog.
+// resolver fills a catalog, and notes each use of a type that it cannot find.
 type resolver struct {
 	catalog
 	sources    Sources
 	namespace  string
 	autoUpdate bool
+
+	// misses spares the cluster a request for each further use of a type.
+	misses   map[typeName]error
+	problems problem.List
 }
 
-func (r resolver) add(ctx context.Context, typ v1beta1.DefinitionType, name string) error {
-	if r.catalog[typeName{typ, name}] != nil {
-		return nil
+func (r *resolver) add(ctx context.Context, typ v1beta1.DefinitionType, name string) error {
+	key := typeName{typ, name}
+	if r.catalog[key] != nil || r.misses[key] != nil {
+		return r.misses[key]
 	}
 	definition, err := r.sources.Definition(ctx, typ, r.namespace, name, r.autoUpdate)
 	if err == nil {
-		r.catalog[typeName{typ, name}] = definition
+		r.catalog[key] = definition
+	} else {
+		put(&r.misses, key, err)
 	}
 	return err
 }
 
-func (r resolver) addComponent(ctx context.Context, component v1beta1.Component) (err error) {
+func (r *resolver) addComponent(ctx context.Context, component v1beta1.Component, site problem.Site) {
 	if component.Type != "" {
-		err = r.add(ctx, v1beta1.ComponentType, component.Type)
+		if err := r.add(ctx, v1beta1.ComponentType, component.Type); err != nil {
+			r.problems = append(r.problems, site.At("type").Wrap(err))
+		}
 	}
-	for _, trait := range component.Traits {
-		err = cmp.Or(err, r.add(ctx, v1beta1.TraitType, trait.Type))
+	for i, trait := range component.Traits {
+		if err := r.add(ctx, v1beta1.TraitType, trait.Type); err != nil {
+			r.problems = append(r.problems, site.At(fmt.Sprintf("traits[%d].type", i)).Wrap(err))
+		}
 	}
-	if err != nil {
-		return fmt.Errorf("component %q: %w", component.Name, err)
-	}
-	return nil
 }
 
-func (r resolver) addPolicy(ctx context.Context, declared v1beta1.AppPolicy) error {
+func (r *resolver) addPolicy(ctx context.Context, declared v1beta1.AppPolicy, site problem.Site) {
 	if declared.Type == policy.TypeOverride {
 		introduced, err := policy.Introduced(declared)
 		if err != nil {
-			return err
+			r.problems = append(r.problems, site.InProperties(err))
+			return
 		}
-		for _, component := range introduced {
-			if err := r.addComponent(ctx, component); err != nil {
-				return fmt.Errorf("policy %q: %w", declared.Name, err)
-			}
+		for i, component := range introduced {
+			r.addComponent(ctx, component, site.Within(problem.Component, component.Name, site.Item("properties.components", i)))
 		}
 	} else if !policy.IsBuiltin(declared.Type) {
 		if err := r.add(ctx, v1beta1.PolicyType, declared.Type); err != nil {
-			return fmt.Errorf("policy %q: %w", declared.Name, err)
+			r.problems = append(r.problems, site.At("type").Wrap(err))
 		}
 	}
-	return nil
 }
 
-func (r resolver) addSteps(ctx context.Context, steps []v1alpha1.SubStep) error {
-	for _, step := range steps {
-		if toolchain.IsFixedStep(step.Type) {
+func (r *resolver) addSteps(ctx context.Context, flow Flow) {
+	for _, step := range flow.Declared {
+		if toolchain.IsFixedStep(step.Type) || step.Type == "" {
 			continue
 		}
 		if err := r.add(ctx, v1beta1.WorkflowStepType, step.Type); err != nil {
-			return &engine.StepError{Step: step.Name, Err: err}
+			r.problems = append(r.problems, step.Fails(step.At("type").Wrap(err)))
 		}
 	}
-	return nil
 }
 
-// Resolve finds the plan's definitions. It finds all that it can, and returns the first error.
-func (p *Plan) Resolve(ctx context.Context, sources Sources) (err error) {
+// Resolve finds the plan's definitions. It finds all that it can, and returns the first problem.
+func (p *Plan) Resolve(ctx context.Context, sources Sources) error {
+	return p.ResolveAll(ctx, sources).Err()
+}
+
+// ResolveAll is Resolve that returns every problem.
+func (p *Plan) ResolveAll(ctx context.Context, sources Sources) problem.List {
 	r := resolver{catalog: p.definitions, sources: sources, namespace: p.App.Namespace, autoUpdate: p.AutoUpdate()}
-	for _, component := range p.App.Spec.Components {
-		err = cmp.Or(err, r.addComponent(ctx, component))
+	for i, component := range p.App.Spec.Components {
+		r.addComponent(ctx, component, p.componentSite(i))
 	}
-	for _, declared := range p.Policies {
-		err = cmp.Or(err, r.addPolicy(ctx, declared))
+	for i, declared := range p.Policies {
+		r.addPolicy(ctx, declared, p.PolicySite(i))
 	}
-	err = cmp.Or(err, r.addSteps(ctx, p.Workflow.Leaves()))
-	p.resolved = err == nil
-	return err
+	r.addSteps(ctx, p.Flow)
+	p.resolved = len(r.problems) == 0
+	return r.problems
 }
 
 // Resolved reports whether Resolve has found everything.

@@ -6,9 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1alpha1"
@@ -16,6 +19,7 @@ import (
 	"github.com/lateen-dev/lateen/definitions"
 	"github.com/lateen-dev/lateen/engine"
 	"github.com/lateen-dev/lateen/internal/policy"
+	"github.com/lateen-dev/lateen/internal/problem"
 )
 
 // Sources is where a plan finds what its owner refers to. Workflow and Policy return nil for an
@@ -49,11 +53,14 @@ type Plan struct {
 	// Steps are as the engine runs them: generated if the Application has none, and bound to their components.
 	Steps    []v1alpha1.Step
 	Workflow *engine.Workflow
+	Flow
 	// Policies holds the Application's own, all named, and then the Policy objects that its steps name.
 	Policies  []v1beta1.AppPolicy
 	Resources policy.Resources
 
-	components       map[string]v1beta1.Component
+	// components gives the index of each name, and producers those with an output of each name.
+	components       map[string]int
+	producers        map[string][]int
 	externalWorkflow *v1alpha1.Workflow
 	externalPolicies []*v1alpha1.Policy
 	definitions      catalog
@@ -62,65 +69,105 @@ type Plan struct {
 	referred map[string][]*unstructured.Unstructured
 }
 
-// New returns an Application's steps and policies. Its definitions come with Resolve.
+// New returns an Application's steps and policies. Its definitions come with Resolve. The error
+// is a [*problem.Problem].
 func New(ctx context.Context, app *v1beta1.Application, sources Sources) (*Plan, error) {
-	p := &Plan{
-		App:      &v1beta1.Application{TypeMeta: app.TypeMeta, ObjectMeta: app.ObjectMeta, Spec: app.Spec},
-		Policies: policy.Named(app.Spec.Policies), components: map[string]v1beta1.Component{},
-		definitions: catalog{}, referred: map[string][]*unstructured.Unstructured{},
-	}
-	if p.AutoUpdate() && p.PublishVersion() != "" {
-		return nil, fmt.Errorf("the annotations %s and %s exclude each other", oam.AnnotationAutoUpdate, oam.AnnotationPublishVersion)
-	}
-	if err := p.indexComponents(); err != nil {
+	p, problems := Inspect(ctx, app, sources)
+	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	var err error
-	if p.Resources, err = policy.ResourcesOf(app); err != nil {
-		return nil, err
-	}
-	if err := p.buildWorkflow(ctx, sources); err != nil {
-		return nil, err
-	}
-	return p, p.loadPolicies(ctx, sources)
+	return p, nil
 }
 
-func (p *Plan) indexComponents() error {
-	for i, component := range p.App.Spec.Components {
-		_, taken := p.components[component.Name]
-		switch {
-		case component.Name == "":
-			return fmt.Errorf("components[%d]: name: required", i)
-		case taken:
-			return fmt.Errorf("component %q: name: another component has this name", component.Name)
-		case component.Type == "":
-			return fmt.Errorf("component %q: type: required", component.Name)
-		}
-		p.components[component.Name] = component
+// Inspect is New that returns every problem, and as much of the plan as can be made. A plan that
+// has refusals may be examined, but not run.
+func Inspect(ctx context.Context, app *v1beta1.Application, sources Sources) (*Plan, problem.List) {
+	p := &Plan{
+		App:      &v1beta1.Application{TypeMeta: app.TypeMeta, ObjectMeta: app.ObjectMeta, Spec: app.Spec},
+		Policies: policy.Named(app.Spec.Policies), components: map[string]int{}, producers: map[string][]int{},
+		definitions: catalog{}, referred: map[string][]*unstructured.Unstructured{},
 	}
-	return nil
+	var problems problem.List
+	if p.AutoUpdate() && p.PublishVersion() != "" {
+		problems = append(problems, problem.Site{}.At("metadata.annotations."+oam.AnnotationAutoUpdate).Wrap(
+			fmt.Errorf("the annotations %s and %s exclude each other", oam.AnnotationAutoUpdate, oam.AnnotationPublishVersion)))
+	}
+	return p, slices.Concat(problems, p.indexComponents(), p.readResources(), p.buildWorkflow(ctx, sources), p.loadPolicies(ctx, sources))
+}
+
+func (p *Plan) indexComponents() (problems problem.List) {
+	for i, component := range p.App.Spec.Components {
+		switch _, taken := p.components[component.Name]; {
+		case component.Name == "":
+			problems = append(problems, p.componentSite(i).Wrap(fmt.Errorf("components[%d]: name: required", i)))
+			continue
+		case taken:
+			problems = append(problems, p.componentSite(i).Errorf("name", "another component has this name"))
+			continue
+		case len(validation.IsValidLabelValue(component.Name)) > 0:
+			problems = append(problems, p.componentSite(i).Errorf("name",
+				"it goes into a label, so must be at most 63 letters, digits, '-', '_' and '.', with a letter or digit at each end"))
+		}
+		if component.Type == "" {
+			problems = append(problems, p.componentSite(i).Errorf("type", "required"))
+		}
+		p.components[component.Name] = i
+		for _, output := range component.Outputs {
+			p.producers[output.Name] = append(p.producers[output.Name], i)
+		}
+	}
+	return problems
+}
+
+// readResources reads the policies together, and only if that finds something, each on its own
+// to tell where.
+func (p *Plan) readResources() (problems problem.List) {
+	var err error
+	if p.Resources, err = policy.ResourcesOf(p.App); err == nil && len(p.Resources.Warnings) == 0 {
+		return nil
+	}
+	for i := range p.Policies {
+		alone, err := policy.ResourcesOf(&v1beta1.Application{Spec: v1beta1.ApplicationSpec{Policies: p.Policies[i : i+1]}})
+		if err != nil {
+			problems = append(problems, p.PolicySite(i).InProperties(err))
+		}
+		for _, warning := range alone.Warnings {
+			problems = append(problems, p.PolicySite(i).InProperties(errors.New(warning)).Rated(problem.Mistake))
+		}
+	}
+	return problems
 }
 
 // loadPolicies adds the Policy objects that deploy steps name.
-func (p *Plan) loadPolicies(ctx context.Context, sources Sources) error {
-	for _, step := range p.Workflow.Leaves() {
-		names, _ := PoliciesOf(step)
-		for _, name := range names {
+func (p *Plan) loadPolicies(ctx context.Context, sources Sources) (problems problem.List) {
+	for _, step := range p.Declared {
+		names, _ := PoliciesOf(step.SubStep)
+		for i, name := range names {
 			if _, err := p.Named([]string{name}); err == nil {
 				continue
 			}
-			external, err := sources.Policy(ctx, p.App.Namespace, name)
-			if err != nil {
-				return err
+			site := step.At(fmt.Sprintf("properties.policies[%d]", i))
+			switch external, err := sources.Policy(ctx, p.App.Namespace, name); {
+			case err != nil:
+				problems = append(problems, step.Fails(site.Wrap(err)))
+			case external == nil:
+				known := namesOf(p.Policies, func(candidate v1beta1.AppPolicy) string { return candidate.Name })
+				problems = append(problems, step.Fails(site.Wrap(Missing("policies: %w", unknownPolicy(name))).Suggest(name, slices.Values(known))))
+			default:
+				p.externalPolicies = append(p.externalPolicies, external)
+				p.Policies = append(p.Policies, v1beta1.AppPolicy{Name: name, Type: external.Type, Properties: external.Properties})
 			}
-			if external == nil {
-				return &engine.StepError{Step: step.Name, Err: Missing("policies: %w", unknownPolicy(name))}
-			}
-			p.externalPolicies = append(p.externalPolicies, external)
-			p.Policies = append(p.Policies, v1beta1.AppPolicy{Name: name, Type: external.Type, Properties: external.Properties})
 		}
 	}
-	return nil
+	return problems
+}
+
+func namesOf[T any](items []T, nameOf func(T) string) []string {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = nameOf(item)
+	}
+	return names
 }
 
 func unknownPolicy(name string) error { return fmt.Errorf("there is no policy %q", name) }
@@ -140,8 +187,16 @@ func (p *Plan) Named(names []string) ([]v1beta1.AppPolicy, error) {
 
 // Component returns one of the Application's components.
 func (p *Plan) Component(name string) (v1beta1.Component, bool) {
-	component, ok := p.components[name]
-	return component, ok
+	if i, known := p.components[name]; known {
+		return p.App.Spec.Components[i], true
+	}
+	return v1beta1.Component{}, false
+}
+
+// UnknownComponent returns the problem of a field, written at site, that names no component.
+func (p *Plan) UnknownComponent(site problem.Site, field, name string) *problem.Problem {
+	unknown := site.Wrap(fmt.Errorf("%s: there is no component %q", field, name))
+	return unknown.Suggest(name, maps.Keys(p.components))
 }
 
 // CustomPolicies returns the policies that are rendered rather than interpreted.
@@ -172,14 +227,21 @@ func (p *Plan) JudgesHealth() bool {
 // Needs names the components that one depends on or takes inputs from.
 func (p *Plan) Needs(component v1beta1.Component) []string {
 	needs := slices.Clone(component.DependsOn)
-	for _, input := range p.components[component.Name].Inputs {
-		for _, other := range p.App.Spec.Components {
-			if slices.ContainsFunc(other.Outputs, func(output v1alpha1.Output) bool { return Feeds(output, input) }) {
-				needs = append(needs, other.Name)
-			}
-		}
+	declared, _ := p.Component(component.Name)
+	for _, input := range declared.Inputs {
+		needs = append(needs, p.Producers(input)...)
 	}
 	return needs
+}
+
+// Producers names the components that have an output which feeds an input.
+func (p *Plan) Producers(input v1alpha1.Input) []string {
+	var found []int
+	for end := len(input.From); end > 0; end = strings.LastIndexAny(input.From[:end], ".[") {
+		found = append(found, p.producers[input.From[:end]]...)
+	}
+	slices.Sort(found)
+	return namesOf(slices.Compact(found), func(i int) string { return p.App.Spec.Components[i].Name })
 }
 
 func (p *Plan) policiesOfType(policyType string) (names []string) {

@@ -19,6 +19,7 @@ import (
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/policy"
+	"github.com/lateen-dev/lateen/internal/problem"
 )
 
 const typeReference = "ref-objects"
@@ -78,7 +79,7 @@ func (p *Plan) selectorsOf(component v1beta1.Component) ([]Selector, error) {
 	}
 	for i := range properties.Objects {
 		selector := &properties.Objects[i]
-		err := policy.CheckCluster(selector.Cluster)
+		var err error
 		if selector.Resource == "" && (selector.APIVersion == "" || selector.Kind == "") {
 			err = errors.New("resource: required")
 		} else if selector.Name != "" && selector.LabelSelector != nil {
@@ -103,7 +104,12 @@ func (p *Plan) HasReferences() bool { return slices.ContainsFunc(p.App.Spec.Comp
 // LoadReferences finds the objects that ref-objects components copy: all that it can, and returns
 // the first error. It is apart from Resolve because it costs requests, which only a new revision
 // or a run needs.
-func (p *Plan) LoadReferences(ctx context.Context, sources Sources) (first error) {
+func (p *Plan) LoadReferences(ctx context.Context, sources Sources) error {
+	return p.LoadAllReferences(ctx, sources).Err()
+}
+
+// LoadAllReferences is LoadReferences that returns every problem.
+func (p *Plan) LoadAllReferences(ctx context.Context, sources Sources) (problems problem.List) {
 	components := slices.Clone(p.App.Spec.Components)
 	for _, step := range p.Workflow.Leaves() {
 		if names, isDeploy := PoliciesOf(step); isDeploy {
@@ -115,16 +121,20 @@ func (p *Plan) LoadReferences(ctx context.Context, sources Sources) (first error
 		}
 	}
 	for _, component := range components {
-		if _, loaded := p.referred[referenceKey(component)]; loaded || !isReference(component) {
+		if !isReference(component) {
+			continue
+		}
+		key := referenceKey(component)
+		if _, loaded := p.referred[key]; loaded {
 			continue
 		}
 		if objects, err := p.loadReference(ctx, component, sources); err == nil {
-			p.referred[referenceKey(component)] = objects
-		} else if first == nil {
-			first = fmt.Errorf("component %q: %w", component.Name, err)
+			p.referred[key] = objects
+		} else {
+			problems = append(problems, p.ComponentSite(component.Name).InProperties(err))
 		}
 	}
-	return first
+	return problems
 }
 
 func (p *Plan) loadReference(ctx context.Context, component v1beta1.Component, sources Sources) (objects []*unstructured.Unstructured, err error) {
@@ -141,17 +151,21 @@ func (p *Plan) loadReference(ctx context.Context, component v1beta1.Component, s
 			return nil, Missing("there is no %s %q in the namespace %q", cmp.Or(selector.Resource, selector.Kind), selector.Name, selector.Namespace)
 		}
 		for _, object := range found {
-			objects = addOnce(objects, copyOf(object))
+			objects = append(objects, copyOf(object))
 		}
 	}
-	return objects, nil
+	return distinct(objects), nil
 }
 
-func addOnce(objects []*unstructured.Unstructured, added *unstructured.Unstructured) []*unstructured.Unstructured {
-	if slices.ContainsFunc(objects, func(object *unstructured.Unstructured) bool { return identityOf(object) == identityOf(added) }) {
-		return objects
-	}
-	return append(objects, added)
+// distinct keeps the first of the objects that share an identity.
+func distinct(objects []*unstructured.Unstructured) []*unstructured.Unstructured {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(objects, func(object *unstructured.Unstructured) bool {
+		identity := identityOf(object)
+		repeats := seen[identity]
+		seen[identity] = true
+		return repeats
+	})
 }
 
 func identityOf(object *unstructured.Unstructured) string {
@@ -166,6 +180,7 @@ func copyOf(source *unstructured.Unstructured) *unstructured.Unstructured {
 	object.SetName(source.GetName())
 	object.SetNamespace(source.GetNamespace())
 	object.SetLabels(source.GetLabels())
+	unstructured.RemoveNestedField(object.Object, "metadata", "labels", oam.LabelCluster) // it would send the copy back
 	object.SetAnnotations(withoutLastApplied(source.GetAnnotations()))
 	if ip, _, _ := unstructured.NestedString(object.Object, "spec", "clusterIP"); object.GetKind() == "Service" && ip != corev1.ClusterIPNone {
 		unstructured.RemoveNestedField(object.Object, "spec", "clusterIP")

@@ -75,15 +75,15 @@ func (p *Plan) storedReferences() (objects []*unstructured.Unstructured) {
 				delete(object.Object, "data")
 				delete(object.Object, "stringData")
 			}
-			objects = addOnce(objects, object)
+			objects = append(objects, object)
 		}
 	}
-	return objects
+	return distinct(objects)
 }
 
-func put[V any](entries *map[string]V, key string, value V) {
+func put[K comparable, V any](entries *map[K]V, key K, value V) {
 	if *entries == nil {
-		*entries = map[string]V{}
+		*entries = map[K]V{}
 	}
 	(*entries)[key] = value
 }

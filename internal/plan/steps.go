@@ -6,15 +6,18 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/engine"
 	"github.com/lateen-dev/lateen/internal/policy"
+	"github.com/lateen-dev/lateen/internal/problem"
 )
 
 const stepDeploy = "deploy"
@@ -22,29 +25,51 @@ const stepDeploy = "deploy"
 // valueField is the property of an apply-component step that holds the component itself.
 const valueField = "value"
 
-func (p *Plan) buildWorkflow(ctx context.Context, sources Sources) (err error) {
-	steps, modes := []v1alpha1.Step(nil), &v1alpha1.Modes{Steps: v1alpha1.ModeDAG}
+func (p *Plan) buildWorkflow(ctx context.Context, sources Sources) (problems problem.List) {
+	site := problem.Site{Place: spec().Below("workflow")}
+	steps, modes, placeOf := []v1alpha1.Step(nil), &v1alpha1.Modes{Steps: v1alpha1.ModeDAG}, stepsIn(site.Place)
 	if declared := p.App.Spec.Workflow; declared != nil {
-		steps, modes = declared.Steps, declared.Mode
-		if declared.Ref != "" {
-			if len(steps) > 0 {
-				return errors.New("workflow: ref and steps exclude each other")
-			}
+		var err error
+		if steps, modes = declared.Steps, declared.Mode; declared.Ref != "" && len(steps) > 0 {
+			problems = append(problems, site.At("ref").Wrap(errors.New("workflow: ref and steps exclude each other")))
+		} else if declared.Ref != "" {
 			if p.externalWorkflow, err = findWorkflow(ctx, sources, declared.Ref, p.App.Namespace); err != nil {
-				return fmt.Errorf("workflow.ref: %w", err)
+				problems = append(problems, site.At("ref").Wrap(fmt.Errorf("workflow.ref: %w", err)))
+			} else {
+				steps, modes, placeOf = p.externalWorkflow.Steps, cmp.Or(modes, p.externalWorkflow.Mode), stepsIn(placeOfWorkflow(p.externalWorkflow))
 			}
-			steps, modes = p.externalWorkflow.Steps, cmp.Or(modes, p.externalWorkflow.Mode)
 		}
 	}
-	if len(steps) == 0 {
-		steps = p.generateSteps()
+	if len(steps) == 0 && len(problems) == 0 {
+		var places []problem.Place
+		steps, places = p.generateSteps()
+		placeOf = func(i int) problem.Place { return places[i] }
 	}
 	p.Steps = engine.Named(steps)
-	if err := p.bindComponents(); err != nil {
-		return err
+	p.Flow = newFlow(p.Steps, placeOf)
+	problems = append(problems, p.bindComponents()...)
+	workflow, faults := p.compile(p.Steps, *cmp.Or(modes, &v1alpha1.Modes{}), site)
+	p.Workflow = workflow
+	return append(problems, faults...)
+}
+
+// compile has the engine check the flow's steps, and says where its faults are written.
+func (f Flow) compile(steps []v1alpha1.Step, modes v1alpha1.Modes, whole problem.Site) (_ *engine.Workflow, problems problem.List) {
+	workflow, faults := engine.Inspect(steps, modes)
+	names := namesOf(f.Declared, func(step Declared) string { return step.Name })
+	for _, err := range faults {
+		fault, inStep := errors.AsType[*engine.StepError](err)
+		if !inStep {
+			problems = append(problems, whole.Wrap(err))
+			continue
+		}
+		found := problem.Site{}.Within(problem.Step, fault.Step, f.Declared[fault.Position].Field(fault.Field).Place).Wrap(fault)
+		if unknown, ok := errors.AsType[*engine.UnknownStepError](err); ok {
+			found.Suggest(unknown.Name, slices.Values(names))
+		}
+		found.Step, problems = fault.Step, append(problems, found)
 	}
-	p.Workflow, err = engine.Compile(p.Steps, *cmp.Or(modes, &v1alpha1.Modes{}))
-	return err
+	return workflow, problems
 }
 
 // findWorkflow looks in each namespace in turn.
@@ -68,25 +93,31 @@ type Target struct {
 	Namespace string `json:"namespace,omitempty"`
 }
 
-func (p *Plan) generateSteps() (steps []v1alpha1.Step) {
-	add := func(name, stepType string, properties any) {
+// generateSteps also returns the place of what each step comes of.
+func (p *Plan) generateSteps() (steps []v1alpha1.Step, places []problem.Place) {
+	add := func(name, stepType string, properties any, place problem.Place) {
 		text, _ := json.Marshal(properties) // they hold only strings
 		steps = append(steps, v1alpha1.Step{SubStep: v1alpha1.SubStep{Name: name, Type: stepType, Properties: &runtime.RawExtension{Raw: text}}})
+		places = append(places, place)
 	}
 	overrides := p.policiesOfType(policy.TypeOverride)
-	for _, topology := range p.policiesOfType(policy.TypeTopology) {
-		add(stepDeploy+"-"+topology, stepDeploy, deployProperties{append(slices.Clone(overrides), topology)})
+	for i, topology := range p.Policies {
+		if topology.Type == policy.TypeTopology {
+			add(stepDeploy+"-"+topology.Name, stepDeploy, deployProperties{append(slices.Clone(overrides), topology.Name)}, p.PolicySite(i).Place)
+		}
 	}
 	switch {
 	case len(steps) > 0:
 	case len(overrides) > 0 || slices.ContainsFunc(p.App.Spec.Components, isReference):
-		add(stepDeploy, stepDeploy, deployProperties{overrides})
+		add(stepDeploy, stepDeploy, deployProperties{overrides}, spec())
 	default:
-		for _, component := range p.App.Spec.Components {
-			add(component.Name, v1alpha1.StepApplyComponent, Target{Component: component.Name})
+		for i, component := range p.App.Spec.Components {
+			if first, named := p.components[component.Name]; named && first == i {
+				add(component.Name, v1alpha1.StepApplyComponent, Target{Component: component.Name}, spec().Item("components", i))
+			}
 		}
 	}
-	return steps
+	return steps, places
 }
 
 // PoliciesOf returns the policies that a deploy step names. It reports false for any other step.
@@ -109,46 +140,80 @@ func decodeProperties[T any](properties *runtime.RawExtension, into *T) error {
 	return json.Unmarshal(properties.Raw, into)
 }
 
-func (p *Plan) bindComponents() error {
-	var applying []*v1alpha1.SubStep
+// Each yields steps, each followed by its sub-steps, with their positions.
+func Each(steps []v1alpha1.Step) iter.Seq2[int, *v1alpha1.SubStep] {
+	return func(yield func(int, *v1alpha1.SubStep) bool) {
+		position := 0
+		for i := range steps {
+			if !yield(position, &steps[i].SubStep) {
+				return
+			}
+			for j := range steps[i].SubSteps {
+				if !yield(position+1+j, &steps[i].SubSteps[j]) {
+					return
+				}
+			}
+			position += 1 + len(steps[i].SubSteps)
+		}
+	}
+}
+
+func (p *Plan) bindComponents() (problems problem.List) {
 	stepsOf := map[string][]string{}
-	note := func(step *v1alpha1.SubStep) {
+	for _, step := range Each(p.Steps) {
+		if target, isApply := TargetOf(*step); isApply {
+			stepsOf[target.Component] = append(stepsOf[target.Component], step.Name)
+		}
+	}
+	for i, step := range Each(p.Steps) {
 		if step.Type == v1alpha1.StepApplyComponent {
-			target, _ := TargetOf(*step)
-			applying, stepsOf[target.Component] = append(applying, step), append(stepsOf[target.Component], step.Name)
+			for _, found := range p.bind(step, &p.Declared[i], stepsOf) {
+				problems = append(problems, p.Declared[i].Fails(found))
+			}
 		}
 	}
-	for i := range p.Steps {
-		note(&p.Steps[i].SubStep)
-		for j := range p.Steps[i].SubSteps {
-			note(&p.Steps[i].SubSteps[j])
-		}
-	}
-	for _, step := range applying {
-		if err := p.bind(step, stepsOf); err != nil {
-			return &engine.StepError{Step: step.Name, Err: err}
-		}
-	}
-	return nil
+	return problems
 }
 
 // bind gives an apply-component step its component, with that one's inputs, outputs and dependencies.
-func (p *Plan) bind(step *v1alpha1.SubStep, stepsOf map[string][]string) error {
+func (p *Plan) bind(step *v1alpha1.SubStep, declared *Declared, stepsOf map[string][]string) problem.List {
 	var target Target
 	properties := map[string]json.RawMessage{}
 	if err := cmp.Or(decodeProperties(step.Properties, &target), decodeProperties(step.Properties, &properties)); err != nil {
-		return fmt.Errorf("properties: %w", err)
+		return problem.List{declared.InProperties(err)}
 	}
-	component, known := p.components[target.Component]
+	const field = "properties.component"
+	component, known := p.Component(target.Component)
 	if target.Component == "" {
-		return errors.New("properties.component: required")
+		return problem.List{declared.Errorf(field, "required")}
 	} else if !known {
-		return fmt.Errorf("properties.component: there is no component %q", target.Component)
+		return problem.List{p.UnknownComponent(declared.At(field), field, target.Component)}
 	}
+	declared.component = new(p.ComponentSite(component.Name))
+	problems := p.inheritDependencies(step, declared, component, stepsOf)
+	step.Inputs, step.Outputs = slices.Concat(step.Inputs, component.Inputs), slices.Concat(step.Outputs, component.Outputs)
+	for i, input := range step.Inputs {
+		if input.ParameterKey != "" {
+			step.Inputs[i].ParameterKey = valueField + "." + ComponentKey(input.ParameterKey)
+		}
+	}
+	var errs [2]error
+	step.Properties = &runtime.RawExtension{}
+	properties[valueField], errs[0] = json.Marshal(Bare(component))
+	step.Properties.Raw, errs[1] = json.Marshal(properties)
+	if err := cmp.Or(errs[:]...); err != nil {
+		problems = append(problems, declared.Wrap(err))
+	}
+	return problems
+}
+
+func (p *Plan) inheritDependencies(step *v1alpha1.SubStep, declared *Declared, component v1beta1.Component, stepsOf map[string][]string) (problems problem.List) {
 	step.DependsOn = slices.Clone(step.DependsOn)
-	for _, name := range component.DependsOn {
+	listed := sets.New(step.DependsOn...)
+	for i, name := range component.DependsOn {
 		if _, known := p.components[name]; !known {
-			return fmt.Errorf("component %q: dependsOn: there is no component %q", component.Name, name)
+			problems = append(problems, p.UnknownComponent(declared.component.At(fmt.Sprintf("dependsOn[%d]", i)), "dependsOn", name))
+			continue
 		}
 		// A component that no such step applies may still be the name or alias of another step.
 		dependencies := stepsOf[name]
@@ -156,24 +221,13 @@ func (p *Plan) bind(step *v1alpha1.SubStep, stepsOf map[string][]string) error {
 			dependencies = []string{name}
 		}
 		for _, dependency := range dependencies {
-			if !slices.Contains(step.DependsOn, dependency) {
-				step.DependsOn = append(step.DependsOn, dependency)
+			if !listed.Has(dependency) {
+				listed.Insert(dependency)
+				step.DependsOn, declared.added = append(step.DependsOn, dependency), append(declared.added, i)
 			}
 		}
 	}
-	step.Inputs, step.Outputs = slices.Concat(step.Inputs, component.Inputs), slices.Concat(step.Outputs, component.Outputs)
-	for i, input := range step.Inputs {
-		if input.ParameterKey != "" {
-			step.Inputs[i].ParameterKey = valueField + "." + ComponentKey(input.ParameterKey)
-		}
-	}
-	var err error
-	if properties[valueField], err = json.Marshal(Bare(component)); err != nil {
-		return err
-	}
-	step.Properties = &runtime.RawExtension{}
-	step.Properties.Raw, err = json.Marshal(properties)
-	return err
+	return problems
 }
 
 // ComponentKey turns the parameterKey of a component's input into a path from the component's root.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/definitions"
 	"github.com/lateen-dev/lateen/engine"
+	"github.com/lateen-dev/lateen/internal/problem"
 )
 
 // Run is a WorkflowRun with all that it refers to. It is stored as JSON when the run starts, so
@@ -25,38 +27,49 @@ type Run struct {
 	Definitions map[string]*v1beta1.WorkflowStepDefinition `json:"definitions,omitempty"`
 
 	Workflow *engine.Workflow `json:"-"`
-	catalog  catalog
+	// Flow is not restored by ParseRun, since only checks need it.
+	Flow    `json:"-"`
+	catalog catalog
 }
 
 // NewRun returns the plan of a WorkflowRun. Its Workflow may also be in systemNamespace.
+// The error is a [*problem.Problem].
 func NewRun(ctx context.Context, owner *v1alpha1.WorkflowRun, sources Sources, systemNamespace string) (*Run, error) {
-	run, modes := &Run{catalog: catalog{}}, owner.Spec.Mode
+	run, problems := InspectRun(ctx, owner, sources, systemNamespace)
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
+	return run, nil
+}
+
+// InspectRun is to NewRun what Inspect is to New.
+func InspectRun(ctx context.Context, owner *v1alpha1.WorkflowRun, sources Sources, systemNamespace string) (run *Run, problems problem.List) {
+	run, modes, site := &Run{catalog: catalog{}}, owner.Spec.Mode, problem.Site{Place: spec()}
+	holder := site.Below("workflowSpec")
 	switch spec := owner.Spec; {
 	case spec.WorkflowSpec != nil && len(spec.WorkflowSpec.Steps) > 0:
 		run.Steps = spec.WorkflowSpec.Steps
 	case spec.WorkflowRef != "":
-		workflow, err := findWorkflow(ctx, sources, spec.WorkflowRef, owner.Namespace, systemNamespace)
-		if err != nil {
-			return nil, fmt.Errorf("workflowRef: %w", err)
+		if workflow, err := findWorkflow(ctx, sources, spec.WorkflowRef, owner.Namespace, systemNamespace); err != nil {
+			problems = append(problems, site.Errorf("workflowRef", "%w", err))
+		} else {
+			run.Steps, modes, holder = workflow.Steps, cmp.Or(modes, workflow.Mode), placeOfWorkflow(workflow)
 		}
-		run.Steps, modes = workflow.Steps, cmp.Or(modes, workflow.Mode)
 	default:
-		return nil, errors.New("spec: workflowSpec.steps or workflowRef is required")
+		problems = append(problems, site.Wrap(errors.New("spec: workflowSpec.steps or workflowRef is required")))
 	}
 	if run.Modes = *cmp.Or(modes, &v1alpha1.Modes{}); owner.Spec.Context != nil {
 		run.Context = owner.Spec.Context.Raw
 	}
-	var err error
-	if run.Workflow, err = engine.Compile(run.Steps, run.Modes); err != nil {
-		return nil, err
-	}
-	if err := (resolver{catalog: run.catalog, sources: sources, namespace: owner.Namespace}).addSteps(ctx, run.Workflow.Leaves()); err != nil {
-		return nil, err
-	}
+	run.Flow = newFlow(engine.Named(run.Steps), stepsIn(holder))
+	var faults problem.List
+	run.Workflow, faults = run.compile(run.Steps, run.Modes, site)
+	r := resolver{catalog: run.catalog, sources: sources, namespace: owner.Namespace}
+	r.addSteps(ctx, run.Flow)
 	for key, definition := range run.catalog {
 		put(&run.Definitions, key.name, definition.Object.(*v1beta1.WorkflowStepDefinition))
 	}
-	return run, nil
+	return run, slices.Concat(problems, faults, r.problems)
 }
 
 // ParseRun reads a stored Run.

@@ -1,19 +1,20 @@
 // Package preflight finds what is wrong with a plan before anything is written: it checks every
 // step, and renders every component that can be rendered ahead of the run.
+//
+// Application and WorkflowRun are the controller's checks, and return the first refusal. A
+// Reviewer makes the same checks and more, and returns every problem.
 package preflight
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/lateen-dev/lateen/api/v1alpha1"
-	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/engine"
-	"github.com/lateen-dev/lateen/internal/cuevalue"
 	"github.com/lateen-dev/lateen/internal/plan"
 	"github.com/lateen-dev/lateen/internal/policy"
+	"github.com/lateen-dev/lateen/internal/problem"
 	"github.com/lateen-dev/lateen/internal/render"
 	"github.com/lateen-dev/lateen/internal/toolchain"
 	"github.com/lateen-dev/lateen/steps"
@@ -22,7 +23,7 @@ import (
 // Report is what an Application will deliver, as far as can be told.
 type Report struct {
 	Components []Component
-	Policies   []*render.Result
+	Policies   []Policy
 	Warnings   []string
 }
 
@@ -34,189 +35,121 @@ type Component struct {
 	Deferred error
 	// Exact says that the run renders the same, and Certain that a run which succeeds has applied it.
 	Exact, Certain bool
-
-	// step applies the component, if that is known.
-	step string
-}
-
-// Application checks a release. An error that lies in one step is an [*engine.StepError] or a [*ComponentError].
-func Application(ctx context.Context, tools *toolchain.Toolchain, release *plan.Release) (*Report, error) {
-	report := &Report{}
-	options := steps.Options{Name: release.App.Name, Namespace: release.App.Namespace, Context: release.StepContext()}
-	var err error
-	if report.Warnings, err = checkSteps(tools.Checker(true, options, release.StepDefinition), release.Steps); err != nil {
-		return nil, err
-	}
-	if err := report.place(release); err != nil {
-		return nil, err
-	}
-	for i := range report.Components {
-		if err := report.render(ctx, tools, release, &report.Components[i]); err != nil {
-			return nil, &ComponentError{Step: report.Components[i].step, Err: err}
-		}
-	}
-	for _, custom := range release.CustomPolicies() {
-		result, err := tools.Offline.Policy(ctx, release.View, custom)
-		if err == nil {
-			report.Policies, report.Warnings = append(report.Policies, result), append(report.Warnings, result.Warnings...)
-		} else if !toolchain.NeedsConnection(err) {
-			return nil, err
-		}
-	}
-	return report, nil
-}
-
-// ComponentError is a component that cannot be rendered.
-type ComponentError struct {
-	// Step would have applied the component. It may be empty.
+	// Step applies the component. It is empty if no built-in step does.
 	Step string
-	Err  error
+	// Fed lists the inputs that change the component, with keys that start at its root.
+	Fed []v1alpha1.Input
+
+	// failure is why it can never be rendered.
+	failure error
 }
 
-func (e *ComponentError) Error() string { return e.Err.Error() }
-func (e *ComponentError) Unwrap() error { return e.Err }
+// Policy is a custom policy that could be rendered.
+type Policy struct {
+	// Index is into the plan's Policies.
+	Index int
+	*render.Result
+}
+
+// Application checks a release. The error is a [*problem.Problem].
+func Application(ctx context.Context, tools *toolchain.Toolchain, release *plan.Release) (*Report, error) {
+	c := &check{tools: tools, release: release}
+	problems := c.steps()
+	if problems.Err() == nil {
+		problems = append(problems, c.place()...)
+	}
+	if problems.Err() == nil {
+		c.renderAll(ctx)
+		if i := slices.IndexFunc(c.Components, func(component Component) bool { return component.failure != nil }); i >= 0 {
+			return nil, c.inComponent(&c.Components[i], c.Components[i].failure)
+		}
+		problems = append(problems, c.renderPolicies(ctx)...)
+	}
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
+	c.Warnings = problems.Strings()
+	for _, component := range c.Components {
+		if component.Result != nil {
+			c.Warnings = append(c.Warnings, component.Result.Warnings...)
+		}
+	}
+	return &c.Report, nil
+}
+
+// WorkflowRun checks the steps of a WorkflowRun. The error is a [*problem.Problem].
+func WorkflowRun(tools *toolchain.Toolchain, owner *v1alpha1.WorkflowRun, run *plan.Run) (warnings []string, err error) {
+	problems := checkRun(tools, owner, run)
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
+	return problems.Strings(), nil
+}
 
 // StepOf returns the name of the step that an error lies in, or "".
 func StepOf(err error) string {
-	if inStep, ok := errors.AsType[*engine.StepError](err); ok {
-		return inStep.Step
-	}
-	if inComponent, ok := errors.AsType[*ComponentError](err); ok {
-		return inComponent.Step
+	if found, ok := errors.AsType[*problem.Problem](err); ok {
+		return found.Step
 	}
 	return ""
 }
 
-// WorkflowRun checks the steps of a WorkflowRun.
-func WorkflowRun(tools *toolchain.Toolchain, owner *v1alpha1.WorkflowRun, run *plan.Run) (warnings []string, err error) {
-	options := steps.Options{Name: owner.Name, Namespace: owner.Namespace}
-	if options.Context, err = run.StepContext(); err != nil {
-		return nil, err
-	}
-	return checkSteps(tools.Checker(false, options, run.StepDefinition), engine.Named(run.Steps))
+// check is the checking of one release.
+type check struct {
+	tools   *toolchain.Toolchain
+	release *plan.Release
+	Report
 }
 
-// checkSteps only warns of a step with a condition, since its workflow may never reach it.
-func checkSteps(checker *steps.Runner, all []v1alpha1.Step) (warnings []string, err error) {
-	for _, top := range all {
-		for _, step := range slices.Concat([]v1alpha1.SubStep{top.SubStep}, top.SubSteps) {
-			if target, isApply := plan.TargetOf(step); isApply && len(step.Inputs) == 0 && target.Component != "" {
-				continue // the plan has checked its properties, and its component is rendered
-			}
-			if err := checker.Check(step); err != nil {
-				fault := &engine.StepError{Step: step.Name, Err: err}
-				if !isConditional(top.SubStep) && !isConditional(step) {
-					return nil, fault
-				}
-				warnings = append(warnings, fault.Error())
-			}
-		}
-	}
-	return warnings, nil
+func (c *check) steps() problem.List {
+	options := steps.Options{Name: c.release.App.Name, Namespace: c.release.App.Namespace, Context: c.release.StepContext()}
+	return checkSteps(c.tools.Checker(true, options, c.release.StepDefinition), c.release.Steps, c.release.Flow)
 }
 
-func isConditional(step v1alpha1.SubStep) bool { return step.If != "" && step.If != "always" }
-
-// place lists where the built-in steps put components, and then the components that only a step
-// of the user's own could apply.
-func (r *Report) place(release *plan.Release) error {
-	straight := !release.Resources.Collection.ContinueOnFailure && !slices.ContainsFunc(release.Steps, func(top v1alpha1.Step) bool {
-		return top.ForEach != nil || isConditional(top.SubStep) || slices.ContainsFunc(top.SubSteps, isConditional)
-	})
-	placed, deploys := map[string]bool{}, false
-	for _, step := range release.Workflow.Leaves() {
-		instances, err := r.instancesOf(release, step)
-		if err != nil {
-			return &engine.StepError{Step: step.Name, Err: err}
-		}
-		_, isDeploy := plan.PoliciesOf(step)
-		deploys = deploys || isDeploy
-		for _, instance := range instances {
-			exact := !slices.ContainsFunc(slices.Concat(step.Inputs, instance.Inputs), func(input v1alpha1.Input) bool { return input.ParameterKey != "" })
-			// Whether a deploy step applies Terraform components is up to its template.
-			certain := straight && exact && !(isDeploy && release.IsTerraform(instance.Component))
-			r.Components = append(r.Components, Component{Instance: instance, Exact: exact, Certain: certain, step: step.Name})
-			placed[instance.Name] = true
-		}
-	}
-	for _, component := range release.App.Spec.Components {
-		if !placed[component.Name] && !deploys {
-			r.Components = append(r.Components, Component{Instance: policy.Instance{Component: component}})
-		}
-	}
-	return nil
-}
-
-func (r *Report) instancesOf(release *plan.Release, step v1alpha1.SubStep) ([]policy.Instance, error) {
-	if target, isApply := plan.TargetOf(step); isApply {
-		component, _ := release.Component(target.Component)
-		return []policy.Instance{{Component: component, Placement: policy.Placement{Cluster: target.Cluster, Namespace: target.Namespace}}},
-			policy.CheckCluster(target.Cluster)
-	}
-	names, isDeploy := plan.PoliciesOf(step)
-	if !isDeploy {
-		return nil, nil
-	}
-	policies, err := release.Named(names)
+func checkRun(tools *toolchain.Toolchain, owner *v1alpha1.WorkflowRun, run *plan.Run) problem.List {
+	context, err := run.StepContext()
 	if err != nil {
-		return nil, err
+		return problem.List{problem.Site{}.At("spec.context").Wrap(err)}
 	}
-	instances, warnings, err := policy.Layout(release.App.Spec.Components, policies)
-	if err != nil {
-		return nil, err
-	}
-	r.Warnings = append(r.Warnings, warnings...)
-	return instances, checkOrder(instances)
+	options := steps.Options{Name: owner.Name, Namespace: owner.Namespace, Context: context}
+	return checkSteps(tools.Checker(false, options, run.StepDefinition), engine.Named(run.Steps), run.Flow)
 }
 
-func (r *Report) render(ctx context.Context, tools *toolchain.Toolchain, release *plan.Release, component *Component) error {
-	var result *render.Result
-	request, err := release.Request(component.Instance)
-	if err == nil {
-		result, err = tools.Offline.Component(ctx, release.View, request)
-	}
-	if err == nil {
-		component.Result, r.Warnings = result, append(r.Warnings, result.Warnings...)
-		component.Exact = component.Exact && !result.ReadsLive
-		component.Certain = component.Certain && component.Exact
-		return nil
-	}
-	incomplete := errors.Is(err, render.ErrMissingParameter) || errors.Is(err, cuevalue.ErrIncomplete)
-	deferred := toolchain.NeedsConnection(err) || errors.As(err, &plan.MissingError{}) || incomplete && !component.Exact
-	if !deferred && !errors.Is(err, render.ErrMissingParameter) && release.HasPostDispatch(component.Component) {
-		// Such a trait may need the status of the live workload.
-		request.SkipPostDispatch = true
-		_, earlyErr := tools.Offline.Component(ctx, release.View, request)
-		deferred = earlyErr == nil && incomplete
-	}
-	if !deferred {
-		return err
-	}
-	component.Deferred, component.Exact, component.Certain = err, false, false
-	return nil
-}
-
-// checkOrder refuses components of one deploy step that wait for each other.
-func checkOrder(instances []policy.Instance) error {
-	var components []v1beta1.Component
-	for _, instance := range instances {
-		if !slices.ContainsFunc(components, func(c v1beta1.Component) bool { return c.Name == instance.Name }) {
-			components = append(components, instance.Component)
+// checkSteps does not refuse a step with a condition, since its workflow may never reach it.
+func checkSteps(checker *steps.Runner, bound []v1alpha1.Step, flow plan.Flow) (problems problem.List) {
+	for i, step := range plan.Each(bound) {
+		if target, isApply := plan.TargetOf(*step); isApply && len(step.Inputs) == 0 && target.Component != "" {
+			continue // the plan has checked its properties, and its component is rendered
+		}
+		if err := checker.Check(*step); err != nil {
+			declared := flow.Declared[i]
+			problems = append(problems, declared.Fails(declared.InProperties(err)).Rated(severityIn(declared)))
 		}
 	}
-	// The engine already knows how to find a cycle, and to name it.
-	asSteps := make([]v1alpha1.Step, len(components))
-	for i, component := range components {
-		asSteps[i].SubStep = v1alpha1.SubStep{Name: component.Name, Type: component.Type, Inputs: component.Inputs, Outputs: component.Outputs}
-		for _, name := range component.DependsOn {
-			if slices.ContainsFunc(components, func(c v1beta1.Component) bool { return c.Name == name }) {
-				asSteps[i].DependsOn = append(asSteps[i].DependsOn, name)
+	return problems
+}
+
+func severityIn(step plan.Declared) problem.Severity {
+	if step.Conditional {
+		return problem.Mistake
+	}
+	return problem.Refusal
+}
+
+func (c *check) renderPolicies(ctx context.Context) (problems problem.List) {
+	for i, custom := range c.release.Policies {
+		if policy.IsBuiltin(custom.Type) {
+			continue
+		}
+		result, err := c.tools.Offline.Policy(ctx, c.release.View, custom)
+		if err == nil {
+			c.Policies = append(c.Policies, Policy{Index: i, Result: result})
+			for _, warning := range result.Warnings {
+				problems = append(problems, c.release.PolicySite(i).InProperties(errors.New(warning)).Rated(problem.Warning))
 			}
+		} else if !toolchain.NeedsConnection(err) {
+			problems = append(problems, c.release.PolicySite(i).InProperties(err))
 		}
 	}
-	_, err := engine.Compile(asSteps, v1alpha1.Modes{Steps: v1alpha1.ModeDAG})
-	if fault, ok := errors.AsType[*engine.StepError](err); ok {
-		return fmt.Errorf("component %q: %w", fault.Step, fault.Err)
-	}
-	return err
+	return problems
 }

@@ -5,7 +5,6 @@ package preview
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -96,7 +95,11 @@ func (p *Preview) render(ctx context.Context, app *v1beta1.Application, from pla
 	if err != nil {
 		return nil, nil, err
 	}
-	results, warnings := slices.Clone(report.Policies), report.Warnings
+	var results []*render.Result
+	for _, custom := range report.Policies {
+		results = append(results, custom.Result)
+	}
+	warnings = report.Warnings
 	for _, component := range report.Components {
 		if component.Result == nil {
 			warnings = append(warnings, fmt.Sprintf("left out, since only a run can render it: %v", component.Deferred))
