@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"runtime/debug"
@@ -15,12 +16,20 @@ import (
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/cli/deploy"
 	"github.com/lateen-dev/lateen/internal/manifest"
+	"github.com/lateen-dev/lateen/internal/preflight"
 	"github.com/lateen-dev/lateen/internal/preview"
+	"github.com/lateen-dev/lateen/internal/problem"
 )
 
 // renderGCPercent trades memory for time. CUE makes much garbage, and collecting it at Go's
 // default rate takes a third of a large render.
 const renderGCPercent = 400
+
+func collectLessOften() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(renderGCPercent)
+	}
+}
 
 func newRender(s streams) *cobra.Command {
 	var input fileFlags
@@ -31,9 +40,7 @@ func newRender(s streams) *cobra.Command {
 		Short:   "Check Applications and print the objects that they render",
 		Example: "  lateen render -f examples/shop.yaml",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if os.Getenv("GOGC") == "" {
-				debug.SetGCPercent(renderGCPercent)
-			}
+			collectLessOften()
 			documents, err := input.read(cmd, args, s.in)
 			if err != nil {
 				return err
@@ -61,49 +68,40 @@ func isApplication(document manifest.Document) bool {
 
 // check makes the controller's checks on every Application and WorkflowRun, with what its batch
 // and the earlier ones supply, and returns the objects that the Applications render.
-func check(ctx context.Context, s streams, batches []deploy.Batch) ([]*unstructured.Unstructured, error) {
+func check(ctx context.Context, s streams, batches []deploy.Batch) (rendered []*unstructured.Unstructured, err error) {
 	var given []runtime.Object
-	var rendered []*unstructured.Unstructured
+	documents := manifest.Set{}
 	for _, batch := range batches {
-		for _, document := range batch.Support {
-			given = append(given, document.Object)
-		}
-		renderer, err := preview.New(given)
+		documents.Add(batch.Support...)
+		given = append(given, manifest.Objects(batch.Support)...)
+		previewer, err := preview.New(given)
 		if err != nil {
 			return nil, err
 		}
-		results, err := mapConcurrently(batch.Owners, func(document manifest.Document) (checked, error) {
-			return checkOwner(ctx, renderer, document)
+		reviews, _ := mapConcurrently(batch.Owners, func(owner manifest.Document) (*preflight.Review, error) {
+			return previewer.Review(ctx, owner.Object), nil
 		})
-		if err != nil {
-			return nil, err
+		var refusals []error
+		for i, review := range reviews {
+			refusals = append(refusals, s.tell(documents, batch.Owners[i], review.Problems))
+			rendered = append(rendered, review.Objects()...)
 		}
-		for _, result := range results {
-			for _, warning := range result.warnings {
-				s.warn("%s: %s", result.place, warning)
-			}
-			rendered = append(rendered, result.objects...)
+		if err := errors.Join(refusals...); err != nil {
+			return nil, err
 		}
 	}
 	return rendered, nil
 }
 
-// checked is what came of checking an Application or WorkflowRun.
-type checked struct {
-	place    string
-	objects  []*unstructured.Unstructured
-	warnings []string
-}
-
-func checkOwner(ctx context.Context, renderer *preview.Preview, document manifest.Document) (result checked, err error) {
-	result.place = document.Origin.File + ": " + deploy.Title(document.Object)
-	if app, ok := document.Object.(*v1beta1.Application); ok {
-		result.objects, result.warnings, err = renderer.Application(ctx, app)
-	} else {
-		err = renderer.Check(ctx, document.Object)
+// tell warns of the problems that the controller lets pass, and returns those that it refuses.
+func (s streams) tell(documents manifest.Set, owner manifest.Document, problems problem.List) error {
+	var refusals []error
+	for _, found := range problems {
+		if position := documents.Locate(owner, found.Place); found.Severity == problem.Refusal {
+			refusals = append(refusals, fmt.Errorf("%s: %w", position, found))
+		} else {
+			s.warn("%s: %v", position, found)
+		}
 	}
-	if err != nil {
-		return checked{}, fmt.Errorf("%s: %w", result.place, err)
-	}
-	return result, nil
+	return errors.Join(refusals...)
 }

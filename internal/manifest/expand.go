@@ -50,7 +50,7 @@ func (s source) expandMapping(node *yaml.Node, at path, budget *int) (map[string
 		}
 		here := at.field(key.Value)
 		if _, duplicate := fields[key.Value]; duplicate {
-			return nil, s.errorAt(key.Line, here, "duplicate field")
+			s.note(s.errorAt(key, here, "duplicate field"))
 		}
 		*budget -= len(key.Value)
 		value, err := s.expand(node.Content[i+1], here, budget)

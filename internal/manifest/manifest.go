@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -20,6 +21,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/lateen-dev/lateen/api"
+	"github.com/lateen-dev/lateen/definitions"
 )
 
 // Stdin is the path that stands for standard input.
@@ -48,52 +50,75 @@ type Document struct {
 	Content *unstructured.Unstructured
 	// Object is Content in its Go type if it is one of Lateen's kinds, and otherwise Content itself.
 	Object Object
+	// Definition is set for a CUE file, and knows the file's lines.
+	Definition *definitions.Definition
+
+	root *yaml.Node
 }
 
-// Read returns the documents of files, folders and Stdin, in order. A folder stands for the
-// .yaml, .yml, .json and .cue files below it, other than hidden ones.
+// Read returns the documents of files, folders and Stdin, in order, or the first [*Fault]. A folder
+// stands for the .yaml, .yml, .json and .cue files below it, other than hidden ones.
 func Read(paths []string, stdin io.Reader) ([]Document, error) {
+	documents, faults := ReadAll(paths, stdin)
+	if len(faults) > 0 {
+		return nil, faults[0]
+	}
+	return documents, nil
+}
+
+// ReadAll is Read that carries on past faults. A document that has unknown or mistyped fields is
+// returned without them.
+func ReadAll(paths []string, stdin io.Reader) ([]Document, []*Fault) {
 	r := reader{scheme: runtime.NewScheme()}
 	api.AddToScheme(r.scheme)
 	for _, path := range paths {
-		var err error
 		if path == Stdin {
-			err = r.read("stdin", stdin)
+			r.note(path, r.read("stdin", stdin))
 		} else {
-			err = r.readPath(path)
-		}
-		if err != nil {
-			return nil, err
+			r.note(path, r.readPath(path))
 		}
 	}
-	return r.documents, nil
+	return r.documents, r.faults
 }
 
 type reader struct {
 	scheme    *runtime.Scheme
 	documents []Document
+	faults    []*Fault
+}
+
+// note records an error in a file, if there is one.
+func (r *reader) note(file string, err error) {
+	if fault, ok := errors.AsType[*Fault](err); ok {
+		r.faults = append(r.faults, fault)
+	} else if inCUE, ok := errors.AsType[*definitions.SourceError](err); ok {
+		r.faults = append(r.faults, &Fault{Position{Origin: Origin{File: file, Line: inCUE.Line}}, inCUE.Cause})
+	} else if inPath, ok := errors.AsType[*fs.PathError](err); ok {
+		r.note(file, inPath.Err)
+	} else if err != nil {
+		r.faults = append(r.faults, &Fault{Position{Origin: Origin{File: file}}, err.Error()})
+	}
 }
 
 func (r *reader) readPath(root string) error {
 	info, err := os.Stat(root)
 	if err != nil {
-		return fmt.Errorf("%s: %w", root, errors.Unwrap(err))
+		return err
 	}
 	if !info.IsDir() {
 		return r.readFile(root)
 	}
 	return fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
 		ignored := path != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "cue.mod")
-		switch {
+		switch file := filepath.Join(root, path); {
 		case err != nil:
-			return fmt.Errorf("%s: %w", root, err)
+			r.note(file, err)
 		case ignored && entry.IsDir():
 			return fs.SkipDir
-		case ignored || entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json", ".cue"}, extension(path)):
-			return nil
-		default:
-			return r.readFile(filepath.Join(root, path))
+		case !ignored && !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json", ".cue"}, extension(path)):
+			r.note(file, r.readFile(file))
 		}
+		return nil
 	})
 }
 
@@ -110,29 +135,26 @@ func (r *reader) readFile(path string) error {
 func (r *reader) read(name string, from io.Reader) error {
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(encoding.UTF8Validator)), MaxFileSize+1))
 	if err != nil {
-		return fmt.Errorf("%s:%d: %w", name, 1+bytes.Count(text, []byte("\n")), err)
+		return &Fault{Position{Origin: Origin{File: name, Line: 1 + bytes.Count(text, []byte("\n"))}}, err.Error()}
 	}
 	if len(text) > MaxFileSize {
-		return fmt.Errorf("%s: larger than the limit of %d MiB", name, MaxFileSize>>20)
+		return &Fault{Position{Origin: Origin{File: name}}, fmt.Sprintf("larger than the limit of %d MiB", MaxFileSize>>20)}
 	}
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	if extension(name) == ".cue" {
 		return r.addDefinition(name, text)
 	}
-	roots, err := parse(name, text)
-	if err != nil {
-		return err
-	}
+	// The documents before a malformed one are still worth reading.
+	roots, malformed := parse(name, text)
 	budget := 2 * MaxFileSize
 	for _, root := range roots {
-		source := source{file: name, root: root}
+		source := source{file: name, root: root, faults: &r.faults}
 		value, err := source.expand(root, nil, &budget)
-		if err != nil {
-			return err
-		}
-		if err := r.add(source, value); err != nil {
-			return err
+		if err == nil {
+			r.add(source, value)
+		} else if r.note(name, err); budget < 0 {
+			break
 		}
 	}
-	return nil
+	return malformed
 }

@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,43 +22,37 @@ type Object interface {
 }
 
 // add records the objects of a document: none if it is empty, and the items of a list.
-func (r *reader) add(s source, value any) error {
-	if value == nil {
-		return nil
-	}
-	if items, ok := value.([]any); ok {
-		return r.addItems(s, nil, items)
-	}
-	fields, ok := value.(map[string]any)
-	if !ok {
-		return s.errorf(nil, "not a Kubernetes object: it has no apiVersion and kind")
-	}
-	content := &unstructured.Unstructured{Object: fields}
-	if list, has := fields["items"]; has && strings.HasSuffix(content.GetKind(), "List") {
-		items, ok := list.([]any)
-		if !ok && list != nil {
-			return s.errorf(path{{key: "items"}}, "must be a list")
+func (r *reader) add(s source, value any) {
+	switch value := value.(type) {
+	case nil:
+	case []any:
+		r.addItems(s, nil, value)
+	case map[string]any:
+		content := &unstructured.Unstructured{Object: value}
+		if list, has := value["items"]; has && strings.HasSuffix(content.GetKind(), "List") {
+			items, ok := list.([]any)
+			if !ok && list != nil {
+				s.note(s.errorf(path{{key: "items"}}, "must be a list"))
+			}
+			r.addItems(s, path{{key: "items"}}, items)
+			return
 		}
-		return r.addItems(s, path{{key: "items"}}, items)
+		dropServerFields(value)
+		if object, fault := r.decode(s, content); fault != nil {
+			s.note(fault)
+		} else if object != nil {
+			r.documents = append(r.documents, Document{Origin: Origin{File: s.file, Line: s.root.Line}, Content: content, Object: object, root: s.root})
+		}
+	default:
+		s.note(s.errorf(nil, "not a Kubernetes object: it has no apiVersion and kind"))
 	}
-
-	dropServerFields(fields)
-	object, err := r.decode(s, content)
-	if err != nil {
-		return err
-	}
-	r.documents = append(r.documents, Document{Origin: Origin{File: s.file, Line: s.root.Line}, Content: content, Object: object})
-	return nil
 }
 
-func (r *reader) addItems(s source, at path, items []any) error {
+func (r *reader) addItems(s source, at path, items []any) {
 	for i, item := range items {
 		node, _ := s.find(append(at, segment{index: i, inList: true}))
-		if err := r.add(source{file: s.file, root: cmp.Or(node, s.root)}, item); err != nil {
-			return err
-		}
+		r.add(source{file: s.file, root: cmp.Or(node, s.root), faults: s.faults}, item)
 	}
-	return nil
 }
 
 // dropServerFields lets an object that was exported from one cluster be applied to any.
@@ -71,7 +64,7 @@ func dropServerFields(fields map[string]any) {
 }
 
 // decode checks an object's identity, and the whole of it if it is one of Lateen's kinds.
-func (r *reader) decode(s source, content *unstructured.Unstructured) (Object, error) {
+func (r *reader) decode(s source, content *unstructured.Unstructured) (Object, *Fault) {
 	kind := content.GroupVersionKind()
 	switch {
 	case kind.Version == "":
@@ -80,28 +73,32 @@ func (r *reader) decode(s source, content *unstructured.Unstructured) (Object, e
 		return nil, s.errorf(path{{key: "kind"}}, "must be given, as in Application")
 	}
 	var object Object = content
-	var err error
-	if kind.Group == v1beta1.GroupVersion.Group || kind.Group == cuev1alpha1.GroupVersion.Group {
-		object, err = r.decodeOwn(s, kind, content)
+	if known := len(*s.faults); kind.Group == v1beta1.GroupVersion.Group || kind.Group == cuev1alpha1.GroupVersion.Group {
+		var fault *Fault
+		if object, fault = r.decodeOwn(s, kind, content); object == nil {
+			return nil, fault
+		}
 	} else {
 		// The accessors of an unstructured object take a value of the wrong type for none.
-		_, err = decodeStrictly(s, map[string]any{"metadata": content.Object["metadata"]},
-			func() Object { return &metav1.PartialObjectMetadata{} })
+		decodeStrictly(s, map[string]any{"metadata": content.Object["metadata"]}, func() Object { return &metav1.PartialObjectMetadata{} })
+		if len(*s.faults) > known {
+			return nil, nil
+		}
 	}
-	if err == nil && object.GetName() == "" && object.GetGenerateName() == "" {
-		err = s.errorf(path{{key: "metadata"}, {key: "name"}}, "must be given")
+	if object.GetName() == "" && object.GetGenerateName() == "" {
+		return nil, s.errorf(path{{key: "metadata"}, {key: "name"}}, "must be given")
 	}
-	return object, err
+	return object, nil
 }
 
-func (r *reader) decodeOwn(s source, kind schema.GroupVersionKind, content *unstructured.Unstructured) (Object, error) {
+func (r *reader) decodeOwn(s source, kind schema.GroupVersionKind, content *unstructured.Unstructured) (Object, *Fault) {
 	blank, _ := r.scheme.New(kind)
 	if _, ok := blank.(Object); ok {
 		if name := content.GetName(); name != "" && len(validation.IsDNS1123Subdomain(name)) > 0 {
-			return nil, s.errorf(path{{key: "metadata"}, {key: "name"}},
-				"%q must be at most 253 lower-case letters, digits, '-' and '.', with a letter or digit at each end", name)
+			s.note(s.errorf(path{{key: "metadata"}, {key: "name"}},
+				"%q must be at most 253 lower-case letters, digits, '-' and '.', with a letter or digit at each end", name))
 		}
-		return decodeStrictly(s, content.Object, func() Object { return blank.DeepCopyObject().(Object) })
+		return decodeStrictly(s, content.Object, func() Object { return blank.DeepCopyObject().(Object) }), nil
 	}
 	for _, version := range r.scheme.VersionsForGroupKind(kind.GroupKind()) {
 		if version != kind.GroupVersion() {
@@ -118,10 +115,10 @@ func (r *reader) addDefinition(file string, text []byte) error {
 	}
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(definition.Object)
 	if err != nil {
-		return fmt.Errorf("%s: %w", file, err)
+		return err
 	}
 	dropServerFields(fields)
 	r.documents = append(r.documents,
-		Document{Origin: Origin{File: file}, Content: &unstructured.Unstructured{Object: fields}, Object: definition.Object})
+		Document{Origin: Origin{File: file}, Content: &unstructured.Unstructured{Object: fields}, Object: definition.Object, Definition: definition})
 	return nil
 }

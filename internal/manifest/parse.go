@@ -12,6 +12,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -36,7 +37,7 @@ func parse(file string, text []byte) ([]*yaml.Node, error) {
 	if 0 < line && line <= len(lines) {
 		problem = cmp.Or(likelyCause(string(lines[line-1])), problem)
 	}
-	return nil, fmt.Errorf("%s: malformed YAML: %s", Origin{File: file, Line: line}, problem)
+	return roots, &Fault{Position{Origin: Origin{File: file, Line: line}}, "malformed YAML: " + problem}
 }
 
 func parseYAML(text []byte) ([]*yaml.Node, error) {
@@ -47,7 +48,7 @@ func parseYAML(text []byte) ([]*yaml.Node, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return roots, nil
 		} else if err != nil {
-			return nil, err
+			return roots, err
 		}
 		roots = append(roots, document.Content...)
 	}
@@ -86,16 +87,21 @@ func parseJSON(text []byte) ([]*yaml.Node, bool) {
 	decoder.UseNumber()
 	stream := &yaml.Node{}
 	open := []*yaml.Node{stream}
-	line, offset := 1, int64(0)
+	line, column, offset := 1, 1, int64(0)
 	for {
 		token, err := decoder.Token()
 		if err != nil {
 			return stream.Content, errors.Is(err, io.EOF) && len(open) == 1
 		}
-		line += bytes.Count(text[offset:decoder.InputOffset()], []byte("\n"))
-		offset = decoder.InputOffset()
+		// What was consumed is the token, after any space and punctuation.
+		consumed := text[offset:decoder.InputOffset()]
+		gap := consumed[:len(consumed)-len(bytes.TrimLeft(consumed, " \t\r\n,:"))]
+		if last := bytes.LastIndexByte(gap, '\n'); last >= 0 {
+			line, column = line+bytes.Count(gap, []byte("\n")), -last
+		}
+		node, parent := &yaml.Node{Kind: yaml.ScalarNode, Line: line, Column: column + len(gap)}, open[len(open)-1]
+		column, offset = column+utf8.RuneCount(consumed), decoder.InputOffset()
 
-		node, parent := &yaml.Node{Kind: yaml.ScalarNode, Line: line}, open[len(open)-1]
 		switch token {
 		case json.Delim('}'), json.Delim(']'):
 			open = open[:len(open)-1]

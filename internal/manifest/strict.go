@@ -7,30 +7,39 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	kjson "sigs.k8s.io/json"
 
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/internal/problem"
 )
 
 var errUnknownField = errors.New("unknown field")
 
-// decodeStrictly fills a blank object from a JSON tree, or says where the tree does not fit.
-func decodeStrictly(s source, tree map[string]any, blank func() Object) (Object, error) {
-	object := blank()
-	if fill(object, tree) == nil {
-		return object, nil
+// decodeStrictly fills a blank object from a JSON tree. It notes each part that does not fit, and
+// leaves that out. It returns nil if even the rest does not fit.
+func decodeStrictly(s source, tree map[string]any, blank func() Object) Object {
+	if object := blank(); fill(object, tree) == nil {
+		return object
 	}
-	at, value, err := narrow(nil, tree, func(part any) error { return fill(blank(), part) })
-	var mismatch *json.UnmarshalTypeError
-	if errors.As(err, &mismatch) {
-		want, got := describe(mismatch.Type), describe(reflect.TypeOf(value))
-		if err = fmt.Errorf("must be %s, not %s", want, got); mismatch.Type.Kind() == reflect.String && isScalar(value) {
-			err = fmt.Errorf("%w; put it in quotes", err)
+	rest := narrow(nil, tree, func(part any) error { return fill(blank(), part) }, func(at path, value any, err error) {
+		message := err.Error()
+		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			message = fmt.Sprintf("must be %s, not %s", problem.Describe(mismatch.Type), problem.Describe(reflect.TypeOf(value)))
+			if mismatch.Type.Kind() == reflect.String && isScalar(value) {
+				message += "; put it in quotes"
+			}
+		} else if errors.Is(err, errUnknownField) && len(at) > 0 {
+			message += problem.Suggestion(at[len(at)-1].key, fieldsAt(reflect.TypeOf(blank()), at[:len(at)-1]))
 		}
+		s.note(s.errorf(at, "%s", message))
+	})
+	if object := blank(); rest != nil && fill(object, rest) == nil {
+		return object
 	}
-	return nil, s.errorf(at, "%v", err)
+	return nil
 }
 
 func fill(object Object, tree any) error {
@@ -48,31 +57,62 @@ func fill(object Object, tree any) error {
 	return nil
 }
 
-// narrow finds the innermost part of value that try refuses, by trying one part at a time.
-// The decoder's own errors leave out list indexes, and so cannot name a component or a line.
-func narrow(at path, value any, try func(any) error) (path, any, error) {
+// narrow reports the innermost parts of a value that try refuses, by trying one part at a time, and
+// returns the value without them. The decoder's own errors leave out list indexes, and so cannot
+// name a component or a line.
+func narrow(at path, value any, try func(any) error, report func(path, any, error)) (rest any) {
+	err := try(value)
+	if err == nil {
+		return value
+	}
 	switch parts := value.(type) {
 	case map[string]any:
 		if try(map[string]any{}) != nil {
 			break
 		}
+		kept := map[string]any{}
 		for _, key := range slices.Sorted(maps.Keys(parts)) {
-			if alone := func(part any) error { return try(map[string]any{key: part}) }; alone(parts[key]) != nil {
-				return narrow(at.field(key), parts[key], alone)
+			alone := func(part any) error { return try(map[string]any{key: part}) }
+			if part := narrow(at.field(key), parts[key], alone, report); part != nil {
+				kept[key] = part
 			}
 		}
+		return kept
 	case []any:
 		if try([]any{}) != nil {
 			break
 		}
-		alone := func(part any) error { return try([]any{part}) }
+		kept := make([]any, len(parts))
 		for i, item := range parts {
-			if alone(item) != nil {
-				return narrow(append(at, segment{index: i, inList: true}), item, alone)
-			}
+			kept[i] = narrow(append(at, segment{index: i, inList: true}), item, func(part any) error { return try([]any{part}) }, report)
+		}
+		return kept
+	}
+	report(at, value, err)
+	return nil
+}
+
+// fieldsAt returns the names of the fields that a Go type has at a path.
+func fieldsAt(t reflect.Type, at path) (names []string) {
+	switch {
+	case t.Kind() == reflect.Pointer:
+		return fieldsAt(t.Elem(), at)
+	case len(at) > 0 && (t.Kind() == reflect.Slice || t.Kind() == reflect.Map):
+		return fieldsAt(t.Elem(), at[1:])
+	case t.Kind() != reflect.Struct:
+		return nil
+	}
+	for field := range t.Fields() {
+		switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
+		case name == "" && field.Anonymous:
+			names = append(names, fieldsAt(field.Type, at)...)
+		case len(at) == 0 && name != "" && name != "-":
+			names = append(names, name)
+		case len(at) > 0 && name == at[0].key:
+			return fieldsAt(field.Type, at[1:])
 		}
 	}
-	return at, value, try(value)
+	return names
 }
 
 func stepsOf(object Object) []v1alpha1.Step {
@@ -94,21 +134,4 @@ func stepsOf(object Object) []v1alpha1.Step {
 func isScalar(value any) bool {
 	kind := reflect.TypeOf(value).Kind()
 	return kind != reflect.Map && kind != reflect.Slice
-}
-
-func describe(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.String:
-		return "a string"
-	case reflect.Bool:
-		return "a boolean"
-	case reflect.Slice:
-		return "a list"
-	case reflect.Map, reflect.Struct:
-		return "a mapping"
-	case reflect.Float64:
-		return "a decimal number"
-	default:
-		return "an integer"
-	}
 }

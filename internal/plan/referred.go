@@ -62,7 +62,8 @@ func (s Selector) matches(object *unstructured.Unstructured) bool {
 		labels.SelectorFromSet(s.LabelSelector).Matches(labels.Set(object.GetLabels()))
 }
 
-func isReference(component v1beta1.Component) bool { return component.Type == typeReference }
+// IsReference reports whether a component copies objects that exist.
+func IsReference(component v1beta1.Component) bool { return component.Type == typeReference }
 
 func referenceKey(component v1beta1.Component) string {
 	text, _ := canonical(component.Properties) // what was decoded encodes
@@ -99,7 +100,7 @@ func (p *Plan) selectorsOf(component v1beta1.Component) ([]Selector, error) {
 }
 
 // HasReferences reports whether there are objects for LoadReferences to load.
-func (p *Plan) HasReferences() bool { return slices.ContainsFunc(p.App.Spec.Components, isReference) }
+func (p *Plan) HasReferences() bool { return slices.ContainsFunc(p.App.Spec.Components, IsReference) }
 
 // LoadReferences finds the objects that ref-objects components copy: all that it can, and returns
 // the first error. It is apart from Resolve because it costs requests, which only a new revision
@@ -121,7 +122,7 @@ func (p *Plan) LoadAllReferences(ctx context.Context, sources Sources) (problems
 		}
 	}
 	for _, component := range components {
-		if !isReference(component) {
+		if !IsReference(component) {
 			continue
 		}
 		key := referenceKey(component)
@@ -213,7 +214,7 @@ func withoutLastApplied(annotations map[string]string) map[string]string {
 // Expand returns a component as its template needs it: that of ref-objects gets the objects
 // in place of their selectors.
 func (p *Plan) Expand(component v1beta1.Component) (v1beta1.Component, error) {
-	if !isReference(component) {
+	if !IsReference(component) {
 		return component, nil
 	}
 	objects, loaded := p.referred[referenceKey(component)]

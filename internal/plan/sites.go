@@ -113,6 +113,9 @@ func (d Declared) Field(field string) problem.Site {
 	return problem.Site{Subjects: d.Subjects, Place: d.component.Item(list, index).Below(strings.TrimPrefix(rest, "."))}
 }
 
+// IsBound reports whether the step applies a component that exists.
+func (d Declared) IsBound() bool { return d.component != nil }
+
 // Fails makes a problem one that fails the step, and returns it.
 func (d Declared) Fails(p *problem.Problem) *problem.Problem {
 	if p.Step = d.Name; !slices.Contains(p.Subjects, d.Subjects[0]) {

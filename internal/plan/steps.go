@@ -108,7 +108,7 @@ func (p *Plan) generateSteps() (steps []v1alpha1.Step, places []problem.Place) {
 	}
 	switch {
 	case len(steps) > 0:
-	case len(overrides) > 0 || slices.ContainsFunc(p.App.Spec.Components, isReference):
+	case len(overrides) > 0 || slices.ContainsFunc(p.App.Spec.Components, IsReference):
 		add(stepDeploy, stepDeploy, deployProperties{overrides}, spec())
 	default:
 		for i, component := range p.App.Spec.Components {

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
@@ -61,15 +60,25 @@ func InspectRun(ctx context.Context, owner *v1alpha1.WorkflowRun, sources Source
 	if run.Modes = *cmp.Or(modes, &v1alpha1.Modes{}); owner.Spec.Context != nil {
 		run.Context = owner.Spec.Context.Raw
 	}
-	run.Flow = newFlow(engine.Named(run.Steps), stepsIn(holder))
-	var faults problem.List
-	run.Workflow, faults = run.compile(run.Steps, run.Modes, site)
-	r := resolver{catalog: run.catalog, sources: sources, namespace: owner.Namespace}
-	r.addSteps(ctx, run.Flow)
-	for key, definition := range run.catalog {
-		put(&run.Definitions, key.name, definition.Object.(*v1beta1.WorkflowStepDefinition))
+	return run, append(problems, run.inspect(ctx, sources, owner.Namespace, holder)...)
+}
+
+// InspectWorkflow is InspectRun for a Workflow on its own.
+func InspectWorkflow(ctx context.Context, workflow *v1alpha1.Workflow, sources Sources) (*Run, problem.List) {
+	run := &Run{Steps: workflow.Steps, Modes: *cmp.Or(workflow.Mode, &v1alpha1.Modes{}), catalog: catalog{}}
+	return run, run.inspect(ctx, sources, workflow.Namespace, problem.Place{})
+}
+
+// inspect compiles the steps, which are written in holder, and finds their definitions.
+func (r *Run) inspect(ctx context.Context, sources Sources, namespace string, holder problem.Place) (problems problem.List) {
+	r.Flow = newFlow(engine.Named(r.Steps), stepsIn(holder))
+	r.Workflow, problems = r.compile(r.Steps, r.Modes, problem.Site{Place: holder})
+	types := resolver{catalog: r.catalog, sources: sources, namespace: namespace}
+	types.addSteps(ctx, r.Flow)
+	for key, definition := range r.catalog {
+		put(&r.Definitions, key.name, definition.Object.(*v1beta1.WorkflowStepDefinition))
 	}
-	return run, slices.Concat(problems, faults, r.problems)
+	return append(problems, types.problems...)
 }
 
 // ParseRun reads a stored Run.

@@ -22,13 +22,13 @@ func (c *check) place() (problems problem.List) {
 	for _, step := range release.Declared {
 		instances, found := c.instancesOf(step)
 		problems = append(problems, found...)
-		_, isDeploy := plan.PoliciesOf(step.SubStep)
+		policies, isDeploy := plan.PoliciesOf(step.SubStep)
 		// If its policies are at fault, the components are still worth checking as they are.
 		deploys = deploys || isDeploy && (len(instances) > 0 || found.Err() == nil && c.hasPolicies(step))
 		// An input to a deploy step is none to its components, but may change where they go.
 		steered := len(keyed(step.Inputs)) > 0
 		for _, instance := range instances {
-			component := Component{Instance: instance, Step: step.Name, Fed: keyed(instance.Inputs)}
+			component := Component{Instance: instance, Step: step.Name, Fed: keyed(instance.Inputs), deployed: isDeploy, policies: policies}
 			if !isDeploy {
 				component.Fed = append(keyed(step.Inputs), component.Fed...)
 			}

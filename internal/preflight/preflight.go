@@ -10,6 +10,8 @@ import (
 	"errors"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/engine"
 	"github.com/lateen-dev/lateen/internal/plan"
@@ -40,6 +42,9 @@ type Component struct {
 	// Fed lists the inputs that change the component, with keys that start at its root.
 	Fed []v1alpha1.Input
 
+	// deployed is set if Step is a deploy step, and policies are then the ones that it names.
+	deployed bool
+	policies []string
 	// failure is why it can never be rendered.
 	failure error
 }
@@ -49,6 +54,30 @@ type Policy struct {
 	// Index is into the plan's Policies.
 	Index int
 	*render.Result
+}
+
+// Applied returns the objects of a result that are applied, which a workload that a trait manages is not.
+func Applied(result *render.Result) (objects []render.Object) {
+	if result == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(result.Objects), func(object render.Object) bool { return object.IsWorkload() && result.ManagedWorkload })
+}
+
+// Objects returns what the policies and then the components have rendered.
+func (r *Report) Objects() (objects []*unstructured.Unstructured) {
+	add := func(result *render.Result) {
+		for _, object := range Applied(result) {
+			objects = append(objects, object.Unstructured)
+		}
+	}
+	for _, custom := range r.Policies {
+		add(custom.Result)
+	}
+	for _, component := range r.Components {
+		add(component.Result)
+	}
+	return objects
 }
 
 // Application checks a release. The error is a [*problem.Problem].

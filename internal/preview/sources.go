@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
@@ -58,7 +59,10 @@ func (s *sources) add(object runtime.Object) error {
 	case *v1alpha1.Policy:
 		s.policies[types.NamespacedName{Namespace: object.Namespace, Name: object.Name}] = object
 	case *cuev1alpha1.Package:
-		s.packages = append(s.packages, object)
+		isEarlier := func(other *cuev1alpha1.Package) bool {
+			return other.Namespace == object.Namespace && other.Name == object.Name
+		}
+		s.packages = append(slices.DeleteFunc(s.packages, isEarlier), object)
 	case *unstructured.Unstructured:
 		s.others = append(s.others, object)
 	case *v1beta1.ComponentDefinition, *v1beta1.WorkloadDefinition, *v1beta1.TraitDefinition,
@@ -68,7 +72,9 @@ func (s *sources) add(object runtime.Object) error {
 			return err
 		}
 		s.catalog.Put(definition)
-		s.catalog.Put(definition.As(firstRevisionOf(definition)))
+		if object.(metav1.Object).GetUID() == "" { // one from a cluster has revisions of its own
+			s.catalog.Put(definition.As(firstRevisionOf(definition)))
+		}
 	}
 	return nil
 }

@@ -103,10 +103,16 @@ func (p *Problem) Suggest(name string, known iter.Seq[string]) *Problem {
 			return p
 		}
 	}
-	if nearest := definitions.Nearest(name, candidates); nearest != "" {
-		p.Message += fmt.Sprintf("; did you mean %q?", nearest)
-	}
+	p.Message += Suggestion(name, candidates)
 	return p
+}
+
+// Suggestion words the known name that was probably meant, or is empty.
+func Suggestion(name string, known []string) string {
+	if nearest := definitions.Nearest(name, known); nearest != "" {
+		return fmt.Sprintf("; did you mean %q?", nearest)
+	}
+	return ""
 }
 
 // List holds problems in the order in which they were found.
