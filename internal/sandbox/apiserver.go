@@ -24,12 +24,12 @@ import (
 	schedulingrest "k8s.io/kubernetes/pkg/registry/scheduling/rest"
 	"k8s.io/kubernetes/plugin/pkg/admission/nodetaint"
 
+	"github.com/lateen-dev/lateen/internal/sandbox/network"
 	"github.com/lateen-dev/lateen/internal/sandbox/node"
 )
 
 const (
-	serviceRange = "10.96.0.0/16"
-	tokenIssuer  = "https://kubernetes.default.svc.cluster.local"
+	tokenIssuer = "https://kubernetes.default.svc.cluster.local"
 
 	// startTimeout is far above the seconds that a start takes on a busy machine.
 	startTimeout = 2 * time.Minute
@@ -57,7 +57,7 @@ func apiServerOptions(dir *stateDir, listener net.Listener, store *etcd, kubelet
 	o.ServiceAccountSigningKeyFile = dir.file(tokenKeyFile)
 	o.Authorization.Modes = []string{modes.ModeRBAC}
 
-	o.ServiceClusterIPRanges = serviceRange
+	o.ServiceClusterIPRanges = network.ServiceRange
 	o.AllowPrivileged = true
 	// A loopback address is not a valid endpoint of the Service "kubernetes".
 	o.EndpointReconcilerType = string(reconcilers.NoneEndpointReconcilerType)

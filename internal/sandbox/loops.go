@@ -18,6 +18,7 @@ import (
 	"k8s.io/klog/v2/textlogger"
 
 	"github.com/lateen-dev/lateen/internal/sandbox/controllers"
+	"github.com/lateen-dev/lateen/internal/sandbox/network"
 	"github.com/lateen-dev/lateen/internal/sandbox/node"
 )
 
@@ -27,6 +28,7 @@ type controlLoops struct {
 	cancel    context.CancelFunc
 	running   sync.WaitGroup
 	informers informers.SharedInformerFactory
+	network   *network.Network
 }
 
 // startControlLoops returns once pods can be created in the default namespace.
@@ -68,6 +70,9 @@ func (l *controlLoops) start(ctx context.Context, config *rest.Config, client ku
 	}
 	builtIn, err := controllers.New(ctx, config, l.informers)
 	if err != nil {
+		return err
+	}
+	if l.network, err = network.New(l.informers); err != nil {
 		return err
 	}
 	l.informers.Start(ctx.Done())

@@ -16,6 +16,7 @@ import (
 
 	"k8s.io/client-go/rest"
 
+	"github.com/lateen-dev/lateen/internal/sandbox/network"
 	"github.com/lateen-dev/lateen/internal/sandbox/node"
 )
 
@@ -39,6 +40,7 @@ type Options struct {
 type Sandbox struct {
 	config     *rest.Config
 	kubeconfig string
+	network    *network.Network
 
 	// teardown holds one entry for each part started, in starting order.
 	teardown []func() error
@@ -108,6 +110,8 @@ func (s *Sandbox) start(ctx context.Context, opts Options) error {
 		return fmt.Errorf("controllers: %w", err)
 	}
 	s.onStop(loops.stop)
+	s.network = loops.network
+	s.onStop(s.network.Close)
 
 	// Last, so that a script may take a new kubeconfig as the sign of readiness.
 	return writeKubeconfig(s.kubeconfig, s.config)
@@ -126,6 +130,11 @@ func (s *Sandbox) Config() *rest.Config {
 // Kubeconfig returns the path of a kubeconfig with the credentials of Config.
 func (s *Sandbox) Kubeconfig() string {
 	return s.kubeconfig
+}
+
+// Network returns the way to the cluster's Services and simulated pods, from this process.
+func (s *Sandbox) Network() *network.Network {
+	return s.network
 }
 
 // Stop ends the cluster, cutting off open requests, and removes the state

@@ -9,10 +9,10 @@ import (
 	"k8s.io/client-go/tools/cache"
 )
 
-const (
-	podRange = "10.244.0.0/16"
-	byPodIP  = "podIP"
-)
+// PodRange holds the IPs of pods.
+const PodRange = "10.244.0.0/16"
+
+const byPodIP = "podIP"
 
 // addressPool hands out pod IPs in rotation, so that one given to a pod that
 // the cache does not show yet is the last to come up again.
@@ -25,7 +25,7 @@ type addressPool struct {
 }
 
 func newAddressPool(pods cache.Indexer) (*addressPool, error) {
-	prefix := netip.MustParsePrefix(podRange)
+	prefix := netip.MustParsePrefix(PodRange)
 	return &addressPool{pods: pods, prefix: prefix, last: prefix.Addr()}, pods.AddIndexers(cache.Indexers{
 		byPodIP: func(pod any) ([]string, error) { return []string{pod.(*corev1.Pod).Status.PodIP}, nil },
 	})
@@ -45,5 +45,5 @@ func (p *addressPool) take(pod *corev1.Pod) (string, error) {
 			return p.last.String(), err
 		}
 	}
-	return "", fmt.Errorf("no free address in %s", podRange)
+	return "", fmt.Errorf("no free address in %s", PodRange)
 }

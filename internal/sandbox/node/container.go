@@ -137,6 +137,8 @@ func (c container) obstacle(held bool) (Fault, *corev1.ContainerStateWaiting) {
 		}
 	case configErr != nil:
 		return "", &corev1.ContainerStateWaiting{Reason: "CreateContainerConfigError", Message: configErr.Error()}
+	case fault == HTTP500: // only its callers can tell
+		return "", nil
 	default:
 		return fault, nil
 	}

@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,10 +25,18 @@ const (
 	Crash Fault = "crash"
 	// NeverReady leaves a container running, but neither ready nor finished.
 	NeverReady Fault = "never-ready"
+	// HTTP500 leaves a container ready, but it answers 500, and NOT_SERVING over gRPC.
+	HTTP500 Fault = "http-500"
 )
 
 func faults() []Fault {
-	return []Fault{ImagePullError, Crash, NeverReady}
+	return []Fault{ImagePullError, Crash, NeverReady, HTTP500}
+}
+
+// AnswersWithErrors reports whether a pod's container of the given image has the fault HTTP500.
+func AnswersWithErrors(pod *corev1.Pod, image string) bool {
+	annotated, _ := annotatedFault(pod) // with an unknown one, no container runs
+	return cmp.Or(annotated, imageFault(image)) == HTTP500
 }
 
 // annotatedFault returns the fault that a pod's annotation asks for, if any.

@@ -83,7 +83,7 @@ func register(ctx context.Context, client kubernetes.Interface, version string) 
 				corev1.LabelOSStable:   string(corev1.Linux),
 				corev1.LabelArchStable: runtime.GOARCH,
 			}},
-			Spec: corev1.NodeSpec{PodCIDR: podRange},
+			Spec: corev1.NodeSpec{PodCIDR: PodRange},
 		}, metav1.CreateOptions{})
 	}
 	if err != nil {
