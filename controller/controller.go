@@ -67,6 +67,8 @@ type Options struct {
 	// ComponentRevisions makes a ControllerRevision of every component, and not only of those
 	// with an externalRevision.
 	ComponentRevisions bool
+	// Admission turns on the webhooks, and with them least privilege.
+	Admission Admission
 	// AllowLoopback lets steps call the host that the controller runs on.
 	AllowLoopback bool
 	// Resolve and Dial, if set, replace the system's resolver and network for the calls of steps.
@@ -104,6 +106,11 @@ func Setup(mgr manager.Manager, options Options) error {
 	c, err := newCore(mgr, options.withDefaults(mgr))
 	if err != nil {
 		return err
+	}
+	if options.Admission.Enabled {
+		if err := c.addAdmission(mgr); err != nil {
+			return err
+		}
 	}
 	if err := mgr.AddReadyzCheck("lateen", c.checkReady); err != nil {
 		return err

@@ -12,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
@@ -21,6 +20,7 @@ import (
 	"github.com/lateen-dev/lateen/internal/apply"
 	"github.com/lateen-dev/lateen/internal/clusters"
 	"github.com/lateen-dev/lateen/internal/delivery"
+	"github.com/lateen-dev/lateen/internal/identity"
 	"github.com/lateen-dev/lateen/internal/library"
 	"github.com/lateen-dev/lateen/internal/outbound"
 	"github.com/lateen-dev/lateen/internal/render"
@@ -44,6 +44,9 @@ type core struct {
 	metrics    *telemetry.Metrics
 	events     events.EventRecorder
 	deliveries delivery.Options
+	// authority is nil without admission. It can be used once hasKey is closed.
+	authority *identity.Authority
+	hasKey    <-chan struct{}
 
 	applications *loop[*application]
 	workflowRuns *loop[*workflowRun]
@@ -61,14 +64,13 @@ type core struct {
 func newCore(mgr manager.Manager, options Options) (*core, error) {
 	c := &core{Options: options, mapper: mgr.GetRESTMapper(), events: mgr.GetEventRecorder("lateen")}
 	var errs [4]error
-	c.client, errs[0] = clusters.NewClient(mgr.GetConfig(), mgr.GetHTTPClient(), mgr.GetRESTMapper())
+	c.client, errs[0] = clusters.NewClient(mgr.GetConfig(), identity.Client(mgr.GetHTTPClient()), mgr.GetRESTMapper())
 	c.metrics, errs[1] = telemetry.NewMetrics(options.Registry)
 	c.deliveries.Tools, errs[2] = toolchain.New(options.Providers)
-	c.deliveries.Cluster.Pods, errs[3] = corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
-	c.deliveries.Network = outbound.New(outbound.Options{AllowLoopback: options.AllowLoopback, Dial: options.Dial})
+	c.deliveries.Network = outbound.New(outbound.Options{AllowLoopback: options.AllowLoopback, Resolve: options.Resolve, Dial: options.Dial})
 	c.deliveries.ObserveProbe = func(kind, outcome string) { c.metrics.ProbeSamples.WithLabelValues(kind, outcome).Inc() }
 	c.deliveries.ComponentRevisions, c.deliveries.Durations = options.ComponentRevisions, c.metrics.ApplyComponent
 	c.applications = newLoop(c, "application", c.metrics.ApplicationPass, c.newApplication)
@@ -108,8 +110,12 @@ func (c *core) start(ctx context.Context) error {
 			return fmt.Errorf("find the kind %s, which `lateen install` adds: %w", kind.Kind, err)
 		}
 	}
+	if err := c.awaitKey(ctx); err != nil {
+		return err
+	}
+	members := c.client.Join(ctx, c.SystemNamespace, c.onClustersChange)
 	applier := apply.New(ctx, apply.Options{Client: c.client, Objects: c.metrics.Objects, OnChange: c.onObjectChange})
-	c.deliveries.Cluster.Applier = applier
+	c.deliveries.Cluster = delivery.Cluster{Applier: applier, Members: members}
 	c.revisions = revision.NewStore(ctx, c.client, c.metrics.Revisions, c.onRevisionDeleted)
 	c.sources = &sources{
 		client: c.client, mapper: c.mapper, network: c.deliveries.Network,
@@ -125,13 +131,14 @@ func (c *core) start(ctx context.Context) error {
 	c.clusterVersion = render.VersionOf(&info)
 	c.sources.library, err = library.New(ctx, library.Options{
 		Client: c.client, Compiler: c.deliveries.Tools.Compiler, SystemNamespace: c.SystemNamespace, Version: c.Version, Log: c.Logger,
-		RevisionLimit: c.DefinitionRevisionLimit, OnChange: c.onLibraryChange, Observe: applier.Observe, InUse: c.isPinned,
+		SystemPackagesOnly: c.authority != nil,
+		RevisionLimit:      c.DefinitionRevisionLimit, OnChange: c.onLibraryChange, Observe: applier.Observe, InUse: c.isPinned,
 	})
 	if err != nil {
 		return err
 	}
 	for _, synced := range []<-chan struct{}{
-		applier.Synced(), c.revisions.Synced(), c.sources.workflows.Synced(), c.sources.policies.Synced(),
+		members.Tried(), applier.Synced(), c.revisions.Synced(), c.sources.workflows.Synced(), c.sources.policies.Synced(),
 		c.applications.mirror.Synced(), c.workflowRuns.mirror.Synced(),
 	} {
 		select {

@@ -65,6 +65,7 @@ func (l *local) run(ctx context.Context, use func(context.Context, *sandbox.Sand
 	ctrllog.SetLogger(options.Logger)
 	// What a sandbox's steps call usually runs on the same machine.
 	options.AllowLoopback = true
+	options.Resolve, options.Dial = box.Network().Resolve, box.Network().Dial
 
 	if err := (install.Options{SingleServer: true}).Install(ctx, box.Config()); err != nil {
 		return causeOr(ctx, err)
