@@ -75,7 +75,7 @@ func (a *application) stop() (idle bool) {
 
 // current returns the Application as it was last read or written.
 func (a *application) current() *v1beta1.Application {
-	return &v1beta1.Application{TypeMeta: a.object.TypeMeta, ObjectMeta: a.object.ObjectMeta, Spec: a.spec, Status: *a.status.Load()}
+	return &v1beta1.Application{TypeMeta: a.object.TypeMeta, ObjectMeta: withoutRecord(a.object.ObjectMeta), Spec: a.spec, Status: *a.status.Load()}
 }
 
 // isOurs is false for an Application that is paused, frozen by the vela CLI, or another controller's.
@@ -86,6 +86,9 @@ func (a *application) isOurs() bool {
 
 func (a *application) pass(ctx context.Context, object *clusters.Object) (wakeAt time.Time, err error) {
 	if err := a.read(object); err != nil {
+		return wakeAt, err
+	}
+	if ctx, err = a.act(ctx); err != nil {
 		return wakeAt, err
 	}
 	switch {

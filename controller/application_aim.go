@@ -63,9 +63,13 @@ func (a *application) takeAim(ctx context.Context) error {
 	a.aim = aim{}
 	if isTransient(err) {
 		return err
+	} else if err == nil {
+		if err := a.creditChoice(ctx, choice); err != nil {
+			return err
+		}
 	}
 	a.aim = aim{
-		generation: app.Generation, labels: app.Labels, annotations: app.Annotations,
+		generation: app.Generation, labels: app.Labels, annotations: a.object.Annotations,
 		latest: cmp.Or(app.Status.LatestRevision, &v1beta1.Revision{}).Name, choice: choice,
 	}
 	if err != nil {

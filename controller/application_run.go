@@ -81,6 +81,9 @@ func (a *application) startRun(ctx context.Context) error {
 		a.loadPackages()
 		report, err = preflight.Application(ctx, a.deliveries.Tools, run.release)
 	}
+	if err == nil {
+		err = a.checkClusters(report)
+	}
 	if isTransient(err) {
 		return err
 	} else if err != nil {
@@ -137,6 +140,9 @@ func (a *application) reopenRun(ctx context.Context) error {
 	status := a.status.Load()
 	run := a.openRun(status.AppliedResources)
 	if err := a.addFinalizer(ctx); err != nil {
+		return err
+	}
+	if err := run.delivery.Inherit(ctx); err != nil {
 		return err
 	}
 	if status.Workflow.Finished {

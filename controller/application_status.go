@@ -61,10 +61,7 @@ func (a *application) judge(ctx context.Context, status *v1beta1.ApplicationStat
 	if err != nil {
 		return err
 	}
-	// The trackers of KubeVela do not say how their components were deployed, so what it reported stands.
-	if len(services) > 0 || a.run.execution != nil {
-		status.Services = services
-	}
+	status.Services = services
 	unhealthy := slices.ContainsFunc(status.Services, func(service v1beta1.ComponentStatus) bool { return !service.Healthy })
 	if status.Phase == v1beta1.PhaseRunning && unhealthy && a.run.release.JudgesHealth() {
 		status.Phase = v1beta1.PhaseUnhealthy

@@ -14,6 +14,7 @@ import (
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/apply"
+	"github.com/lateen-dev/lateen/internal/identity"
 	"github.com/lateen-dev/lateen/internal/policy"
 )
 
@@ -157,12 +158,12 @@ func (a *application) dismantle(ctx context.Context) (wakeAt time.Time, err erro
 	}
 	if a.remains == nil {
 		policies, _ := policy.ResourcesOf(app) // those that are sound must hold, and the rest never did
-		a.remains = a.deliveries.Cluster.Open(apply.Owner{NamespacedName: a.name, UID: a.uid(), Generation: app.Generation, Policies: policies, Warn: a.warn}, nil)
+		a.remains = a.deliveries.Cluster.Open(apply.Owner{NamespacedName: a.name, UID: a.uid(), Generation: app.Generation, Policies: policies, Warn: a.warn}, app.Status.AppliedResources)
 	}
 	pending, cause := a.remains.Dismantle(ctx, a.orphaned.Load())
-	if pending == "" && cause == nil {
+	if cause = a.unblock(ctx, cause); pending == "" && cause == nil {
 		if cause = a.revisions.DeleteAll(ctx, app); cause == nil {
-			_, err := a.client.RemoveFinalizers(ctx, a.object, oam.FinalizerApplication, oam.FinalizerOrphan)
+			_, err := a.client.RemoveFinalizers(identity.Without(ctx), a.object, oam.FinalizerApplication, oam.FinalizerOrphan)
 			a.wake() // to let go of the session
 			return wakeAt, err
 		}

@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/identity"
 )
 
 const (
@@ -33,6 +34,8 @@ type record[S any] struct {
 	name      types.NamespacedName
 	reference *corev1.ObjectReference
 	object    *clusters.Object
+	// authorship is as of the last call of act.
+	authorship authorship
 
 	// status is what is stored. It is replaced and never changed, so any goroutine may read it.
 	status atomic.Pointer[S]
@@ -77,7 +80,7 @@ func (r *record[S]) write(ctx context.Context, status *S) error {
 	if err != nil || bytes.Equal(text, r.text) {
 		return err
 	}
-	written, err := r.client.UpdateStatus(ctx, r.object, json.RawMessage(text))
+	written, err := r.client.UpdateStatus(identity.Without(ctx), r.object, json.RawMessage(text))
 	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
 		return r.overtaken(ctx)
 	} else if err != nil {
@@ -92,7 +95,7 @@ func (r *record[S]) write(ctx context.Context, status *S) error {
 
 // patch changes the owner's metadata.
 func (r *record[S]) patch(ctx context.Context, change clusters.MetadataPatch) error {
-	patched, err := r.client.PatchMetadata(ctx, r.object, change)
+	patched, err := r.client.PatchMetadata(identity.Without(ctx), r.object, change)
 	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
 		return r.overtaken(ctx)
 	} else if err == nil {
@@ -106,7 +109,7 @@ var errOvertaken = errors.New("the object has changed")
 
 // overtaken brings the mirror up to date, without waiting for its watch.
 func (r *record[S]) overtaken(ctx context.Context) error {
-	if _, err := r.client.Find(ctx, r.object.Ref()); err != nil {
+	if _, err := r.client.Find(identity.Without(ctx), r.object.Ref()); err != nil {
 		return err
 	}
 	return errOvertaken

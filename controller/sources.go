@@ -19,6 +19,7 @@ import (
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/definitions"
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/identity"
 	"github.com/lateen-dev/lateen/internal/library"
 	"github.com/lateen-dev/lateen/internal/plan"
 	"github.com/lateen-dev/lateen/providers"
@@ -46,14 +47,12 @@ func (s *sources) Policy(ctx context.Context, namespace, name string) (*v1alpha1
 	return find[v1alpha1.Policy](ctx, s.client, s.policies, clusters.Ref{Kind: policyKind, Namespace: namespace, Name: name})
 }
 
-func find[T any](ctx context.Context, client *clusters.Client, mirror *clusters.Mirror, ref clusters.Ref) (decoded *T, err error) {
+func find[T any](ctx context.Context, client *clusters.Client, mirror *clusters.Mirror, ref clusters.Ref) (*T, error) {
 	object := mirror.Get(ref.Namespace, ref.Name)
 	if object == nil {
-		if object, err = client.Find(ctx, ref); object == nil {
-			return nil, err
-		}
+		return clusters.FindAs[T](identity.Without(ctx), client, ref)
 	}
-	decoded = new(T)
+	decoded := new(T)
 	return decoded, object.Decode(decoded)
 }
 
@@ -80,7 +79,7 @@ func (s *sources) Objects(ctx context.Context, selector plan.Selector) (objects 
 
 func (s *sources) selected(ctx context.Context, kind schema.GroupVersionKind, selector plan.Selector) ([]*clusters.Object, error) {
 	if selector.Name != "" {
-		object, err := s.client.Find(ctx, clusters.Ref{Kind: kind, Namespace: selector.Namespace, Name: selector.Name})
+		object, err := s.client.Find(ctx, clusters.Ref{Cluster: selector.Cluster, Kind: kind, Namespace: selector.Namespace, Name: selector.Name})
 		if object == nil {
 			return nil, err
 		}
@@ -90,7 +89,7 @@ func (s *sources) selected(ctx context.Context, kind schema.GroupVersionKind, se
 	if err != nil {
 		return nil, fmt.Errorf("labelSelector: %w", err)
 	}
-	return s.client.List(ctx, clusters.Query{Kind: kind, Namespace: selector.Namespace, Labels: matching.String()})
+	return s.client.List(ctx, clusters.Query{Cluster: selector.Cluster, Kind: kind, Namespace: selector.Namespace, Labels: matching.String()})
 }
 
 func (s *sources) download(ctx context.Context, url string) (objects []*unstructured.Unstructured, err error) {

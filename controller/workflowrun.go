@@ -26,7 +26,10 @@ import (
 
 // notePlan holds a WorkflowRun's plan in its memory. It is kept as a secret, since the
 // properties of a referenced Workflow are not for all who can read ConfigMaps.
-const notePlan = "plan"
+const (
+	notePlan     = "plan"
+	notePlanSeal = "plan-seal"
+)
 
 // workflowRun is the session of a WorkflowRun.
 type workflowRun struct {
@@ -63,6 +66,9 @@ func (w *workflowRun) pass(ctx context.Context, object *clusters.Object) (wakeAt
 	before := w.status.Load()
 	edited, err := w.refresh(object)
 	if err != nil {
+		return wakeAt, err
+	}
+	if ctx, err = w.act(ctx); err != nil {
 		return wakeAt, err
 	}
 	status := w.status.Load()
@@ -108,7 +114,7 @@ func (w *workflowRun) start(ctx context.Context) (retryAt time.Time, err error) 
 		}
 	}
 	run, err := w.plan(ctx, &owner, memory)
-	if isTransient(err) {
+	if isTransient(err) || isOvertaken(err) {
 		return retryAt, err
 	} else if err != nil {
 		return w.refuse(ctx, err)
@@ -121,7 +127,7 @@ func (w *workflowRun) start(ctx context.Context) (retryAt time.Time, err error) 
 		options.Debug = store.Debug
 	}
 	objects := delivery.Untracked(w.deliveries.Cluster, map[string]string{oam.LabelRunName: owner.Name, oam.LabelRunNamespace: owner.Namespace}, w.warn)
-	deps := standard.Deps{Namespace: owner.Namespace, Objects: objects, Logs: objects, Outbound: w.deliveries.Network, ObserveProbe: w.deliveries.ObserveProbe}
+	deps := standard.Deps{Namespace: owner.Namespace, Objects: objects, Logs: objects, Outbound: w.deliveries.Network, Impersonating: w.deliveries.Impersonating, ObserveProbe: w.deliveries.ObserveProbe}
 	w.unplanned.Store(false)
 	w.modes = run.Workflow.Modes()
 	w.execution = w.execute(w.name, launch{
@@ -134,14 +140,14 @@ func (w *workflowRun) start(ctx context.Context) (retryAt time.Time, err error) 
 
 // plan returns the plan that the run started with, or else makes one, checks it and pins it.
 func (w *workflowRun) plan(ctx context.Context, owner *v1alpha1.WorkflowRun, memory *engine.Memory) (*plan.Run, error) {
-	if pinned := memory.Note(notePlan); pinned != "" {
+	if pinned := memory.Note(notePlan); pinned != "" && w.isSealed(pinned, memory.Note(notePlanSeal)) {
 		run, err := plan.ParseRun([]byte(pinned))
 		if err != nil {
 			return nil, fmt.Errorf("read the stored plan: %w", err)
 		}
 		return run, nil
 	}
-	run, err := plan.NewRun(ctx, owner, w.sources, w.SystemNamespace)
+	run, err := w.newRun(ctx, owner)
 	if err != nil {
 		return nil, err
 	}
@@ -154,6 +160,9 @@ func (w *workflowRun) plan(ctx context.Context, owner *v1alpha1.WorkflowRun, mem
 		return nil, err
 	}
 	memory.SetNote(notePlan, string(text), true)
+	if w.authority != nil {
+		memory.SetNote(notePlanSeal, w.authority.Sign(string(w.uid()), string(text)), true)
+	}
 	w.forgetWarnings()
 	for _, warning := range warnings {
 		w.warn(warning)

@@ -29,6 +29,7 @@ const (
 	LabelRunNamespace    = "workflowrun.oam.dev/namespace"
 	LabelPause           = "controller.core.oam.dev/pause"
 	LabelAddonName       = "addons.oam.dev/name"
+	LabelShard           = "controller.core.oam.dev/scheduled-shard-id"
 )
 
 // Values of LabelResourceType, and of LabelTraitType on a component's own extra outputs.

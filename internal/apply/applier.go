@@ -18,6 +18,7 @@ import (
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/identity"
 )
 
 // parallelism bounds the writes or deletes of one batch that are in flight.
@@ -149,7 +150,18 @@ func (a *Applier) mirrored(ctx context.Context, ref clusters.Ref) (*clusters.Obj
 	if !mirror.IsSynced() {
 		return nil, nil
 	}
-	return mirror.Get(ref.Namespace, ref.Name), nil
+	if object := mirror.Get(ref.Namespace, ref.Name); object != nil && a.mayShow(ctx, object) {
+		return object, nil
+	}
+	return nil, nil
+}
+
+// mayShow keeps the mirrors, which hold everyone's objects, from showing an owner's authors more
+// than the API server would. What it has itself put in its namespace needs no asking, but for Secrets.
+func (a *Applier) mayShow(ctx context.Context, object *clusters.Object) bool {
+	owner, acting := identity.OwnerIn(ctx)
+	atHome := object.Cluster == "" && object.Namespace == owner.Namespace && OwnerOf(object) == owner
+	return !acting || atHome && object.GroupVersionKind() != secretKind || a.Client.MayRead(ctx, object.Ref())
 }
 
 func (a *Applier) isNamespaced(ref clusters.Ref) (bool, error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/identity"
 	"github.com/lateen-dev/lateen/internal/policy"
 )
 
@@ -116,6 +117,7 @@ func (l *Ledger) isGone(entry v1beta1.ManagedResource) bool {
 
 // noteGone finds out which objects someone else has deleted.
 func (l *Ledger) noteGone(ctx context.Context, entries []v1beta1.ManagedResource) error {
+	ctx = identity.Without(ctx)
 	return inParallel(len(entries), func(i int) error {
 		live, err := l.lookUp(ctx, RefOf(entries[i].AppliedResource))
 		if isUnknownCluster(err) {
@@ -209,6 +211,7 @@ func (l *Ledger) dropEmptied(ctx context.Context, books []*book, tracked func(ke
 }
 
 func (l *Ledger) dropTracker(ctx context.Context, b *book) (err error) {
+	ctx = identity.Without(ctx)
 	if err := l.dropVault(ctx, b); err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/internal/identity"
 )
 
 // KeepComponentRevision records a ControllerRevision and creates it. One that exists is left as it is.
@@ -75,6 +76,7 @@ func (l *Ledger) PruneComponentRevisions(ctx context.Context, limit int) error {
 
 // revisionsInUse returns the components that trackers hold, and the revisions that their objects name.
 func (l *Ledger) revisionsInUse(ctx context.Context, s shelf) (held, named map[string]bool, err error) {
+	ctx = identity.Without(ctx)
 	held, named = map[string]bool{}, map[string]bool{}
 	for _, b := range s.all() {
 		for _, entry := range b.ManagedResources {

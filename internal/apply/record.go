@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/internal/identity"
 )
 
 // Forecast drafts the entries of objects that the run is sure to apply if it succeeds, so that
@@ -115,6 +116,7 @@ func (l *Ledger) Flush(ctx context.Context) error {
 
 // commit writes a tracker's draft, unless enough is set and says that the stored tracker will do.
 func (l *Ledger) commit(ctx context.Context, trackerType v1beta1.TrackerType, enough func(stored *book) bool) error {
+	ctx = identity.Without(ctx)
 	pending := func(take func(*draft) *draft) (*book, *draft, error) {
 		l.mu.Lock()
 		defer l.mu.Unlock()

@@ -14,6 +14,7 @@ import (
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/identity"
 	"github.com/lateen-dev/lateen/internal/policy"
 )
 
@@ -24,7 +25,14 @@ func (l *Ledger) removeEntry(ctx context.Context, entry v1beta1.ManagedResource,
 		l.owner.Warn(fmt.Sprintf("%s is left behind, since that cluster is not known", ref))
 		return true, nil
 	}
-	return l.onLive(ctx, ref, func(live *clusters.Object) (bool, error) {
+	defer func() {
+		if why == onOrphan && apierrors.IsForbidden(err) {
+			l.owner.Warn(fmt.Sprintf("%s is left behind with the Application's labels: %v", ref, err))
+			gone, err = true, nil
+		}
+	}()
+	// The controller looks, since an entry may be of an object that its authors could never have made.
+	return l.onLive(identity.Without(ctx), ref, func(live *clusters.Object) (bool, error) {
 		if shared, err := l.leave(ctx, live); shared || err != nil {
 			return err == nil, err
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/identity"
 )
 
 const (
@@ -67,6 +68,7 @@ func (l *Ledger) writeTracker(ctx context.Context, trackerType v1beta1.TrackerTy
 }
 
 func (l *Ledger) storeTracker(ctx context.Context, metadata metav1.ObjectMeta, trackerType v1beta1.TrackerType, stored *book, draft *draft) (*book, error) {
+	ctx = identity.Without(ctx)
 	spec := v1beta1.ResourceTrackerSpec{Type: trackerType}
 	if stored != nil {
 		spec = stored.ResourceTrackerSpec

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/identity"
 )
 
 // A tracker is cluster-scoped and no Secret, so the manifests of its Secrets are kept in a vault:
@@ -32,6 +33,7 @@ func vaultKey(entryKey string) string {
 
 // openVault returns an empty Secret, with no resource version, if there is none.
 func (l *Ledger) openVault(ctx context.Context, tracker metav1.ObjectMeta) (*corev1.Secret, error) {
+	ctx = identity.Without(ctx)
 	ref := l.vaultRef(tracker)
 	vault := &corev1.Secret{Type: vaultType, Data: map[string][]byte{}}
 	object, err := l.lookUp(ctx, ref)

@@ -52,6 +52,18 @@ func outputsOf(objects []render.Object) (outputs oam.Outputs) {
 // deliver applies a component's stages, each once the one before is healthy. The step may be nil.
 func (d *Delivery) deliver(ctx context.Context, step providers.Step, instance policy.Instance, patch cue.Value) (outputs oam.Outputs, waitingFor string, err error) {
 	defer func(start time.Time) { d.Durations.WithLabelValues("total").Observe(time.Since(start).Seconds()) }(time.Now())
+	if step != nil && clusters.Normal(instance.Cluster) != "" {
+		step.Watch(ClustersKey)
+	}
+	outputs, waitingFor, err = d.deliverStages(ctx, step, instance, patch)
+	// A silent cluster is no worse than an unhealthy component: whatever else the step does goes on.
+	if message := silence(err); message != "" {
+		return outputs, message, nil
+	}
+	return outputs, waitingFor, forStep(err, step)
+}
+
+func (d *Delivery) deliverStages(ctx context.Context, step providers.Step, instance policy.Instance, patch cue.Value) (outputs oam.Outputs, waitingFor string, err error) {
 	var rendered *rendering
 	var record v1beta1.DeployedComponent
 	var live []liveObject
@@ -61,14 +73,14 @@ func (d *Delivery) deliver(ctx context.Context, step providers.Step, instance po
 				return outputs, "", err
 			}
 			record = d.record(instance, rendered)
-			d.ledger.NoteComponent(record)
+			d.ledger.NoteComponent(masked(record, step))
 			if err := d.keepRevision(ctx, instance, rendered); err != nil {
-				return outputs, "", forStep(err, step)
+				return outputs, "", err
 			}
 		}
 		// Earlier stages are applied again, since a late trait may have patched them. Unchanged, that is free.
 		if live, err = d.applyThrough(ctx, step, stage, rendered, record); err != nil {
-			return outputs, "", forStep(fmt.Errorf("component %q: %w", instance.Name, err), step)
+			return outputs, "", fmt.Errorf("component %q: %w", instance.Name, err)
 		}
 		status, objects, err := d.judge(instance, live, stage)
 		if err != nil {
@@ -120,7 +132,11 @@ func (d *Delivery) applyThrough(ctx context.Context, step providers.Step, last v
 // and those that follow the status of their workload. It reports whether any is still to come.
 func (d *Delivery) CatchUp(ctx context.Context) (pending bool, err error) {
 	err = d.eachDeployed(func(instance policy.Instance, record v1beta1.DeployedComponent) error {
-		if !d.release.HasPostDispatch(instance.Component) || !d.awaitsPostDispatch(record) && !d.followsWorkload(instance.Component) {
+		if record.Inherited || !d.release.HasPostDispatch(instance.Component) || !d.awaitsPostDispatch(record) && !d.followsWorkload(instance.Component) {
+			return nil
+		}
+		if isMasked(record) {
+			d.warn(fmt.Sprintf("component %q has a secret among its inputs, so its PostDispatch traits are applied only by its step", instance.Name))
 			return nil
 		}
 		_, waitingFor, err := d.deliver(ctx, nil, instance, cue.Value{})

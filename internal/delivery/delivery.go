@@ -28,6 +28,8 @@ type Options struct {
 	// ComponentRevisions makes a ControllerRevision of every component, and not only of those
 	// with an externalRevision.
 	ComponentRevisions bool
+	// Impersonating says that owners act as their authors, and not as the controller.
+	Impersonating bool
 	// Durations is by the label `stage`.
 	Durations *prometheus.HistogramVec
 	// ObserveProbe counts a probe's sample.
@@ -66,14 +68,15 @@ func New(options Options, release *plan.Release, ledger *apply.Ledger, warn func
 // Deps returns what the run's providers act through.
 func (d *Delivery) Deps() standard.Deps {
 	objects := Objects{cluster: d.Cluster, writer: d.ledger}
-	return standard.Deps{Namespace: d.release.App.Namespace, Objects: objects, Logs: objects, Application: d, Deployer: d, Outbound: d.Network, ObserveProbe: d.ObserveProbe}
+	return standard.Deps{Namespace: d.release.App.Namespace, Objects: objects, Logs: objects, Application: d, Deployer: d, Outbound: d.Network, Impersonating: d.Impersonating, ObserveProbe: d.ObserveProbe}
 }
 
 // Expect takes over what a preflight has rendered, so that nothing is rendered twice and one
 // tracker write covers it all.
 func (d *Delivery) Expect(report *preflight.Report) error {
 	for _, component := range report.Components {
-		if !component.Exact || d.namesRevision(component.Component) {
+		// The preflight knows only the local cluster's version.
+		if !component.Exact || clusters.Normal(component.Cluster) != "" || d.namesRevision(component.Component) {
 			continue
 		}
 		request, err := d.release.Request(component.Instance)

@@ -69,13 +69,9 @@ func (u User) groups() []string {
 // Subject returns the digest of what an object says: all but its metadata and status.
 func Subject(object map[string]any) string {
 	content := maps.Clone(object)
-	metadata, _ := content["metadata"].(map[string]any)
-	delete(content, "status")
 	delete(content, "apiVersion")
-	// The server fills in a generated name after admission.
-	if content["metadata"] = metadata["name"]; metadata["generateName"] != nil {
-		content["metadata"] = metadata["generateName"]
-	}
+	delete(content, "metadata")
+	delete(content, "status")
 	text, _ := json.Marshal(content) // it was decoded from JSON
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:16])

@@ -27,6 +27,8 @@ type Options struct {
 	Compiler *definitions.Compiler
 	// SystemNamespace holds the definitions that serve every namespace; vela-system if empty.
 	SystemNamespace string
+	// SystemPackagesOnly ignores the Packages of other namespaces, since each serves all of them.
+	SystemPackagesOnly bool
 	// RevisionLimit is how many revisions a definition keeps besides its current one and those in
 	// use; 20 if zero.
 	RevisionLimit int

@@ -12,6 +12,7 @@ import (
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/definitions"
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/identity"
 )
 
 // Lookup is [definitions.Catalog.Lookup] among the cluster's definitions. It makes no request.
@@ -39,13 +40,8 @@ func (l *Library) LookupLive(ctx context.Context, typ v1beta1.DefinitionType, na
 	if _, missed := errors.AsType[*definitions.NotFoundError](miss); !missed {
 		return def, miss
 	}
-	for _, ref := range l.candidates(typ, namespace, name) {
-		if len(validation.IsDNS1123Subdomain(ref.Name)) > 0 {
-			return nil, miss
-		}
-		if err := l.fetch(ctx, ref); err != nil {
-			return nil, fmt.Errorf("look up %s: %w", ref, err)
-		}
+	if err := l.Refresh(ctx, typ, namespace, name); err != nil {
+		return nil, err
 	}
 	// In this order, a revision that is written meanwhile is found one way or the other.
 	due := l.due(typ, namespace, name, autoUpdate)
@@ -53,6 +49,19 @@ func (l *Library) LookupLive(ctx context.Context, typ v1beta1.DefinitionType, na
 		return due, nil
 	}
 	return def, miss
+}
+
+// Refresh reads from the API server whatever could give a name its meaning.
+func (l *Library) Refresh(ctx context.Context, typ v1beta1.DefinitionType, namespace, name string) error {
+	for _, ref := range l.candidates(typ, namespace, name) {
+		if len(validation.IsDNS1123Subdomain(ref.Name)) > 0 {
+			return nil
+		}
+		if err := l.Fetch(ctx, ref); err != nil {
+			return fmt.Errorf("look up %s: %w", ref, err)
+		}
+	}
+	return nil
 }
 
 // candidates lists the objects that could give a name its meaning.
@@ -69,8 +78,9 @@ func (l *Library) candidates(typ v1beta1.DefinitionType, namespace, name string)
 	return refs
 }
 
-func (l *Library) fetch(ctx context.Context, ref clusters.Ref) error {
-	object, err := l.options.Client.Find(ctx, ref)
+// Fetch reads a definition, a revision or a Package from the API server.
+func (l *Library) Fetch(ctx context.Context, ref clusters.Ref) error {
+	object, err := l.options.Client.Find(identity.Without(ctx), ref)
 	if object != nil {
 		l.refresh(object) // The watch may have stored it, and not yet announced it.
 	}

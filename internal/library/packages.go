@@ -24,7 +24,9 @@ func (l *Library) Packages() []*cuev1alpha1.Package {
 // loadPackages gives the compiler the Packages in the mirror. Of two with one name or path the
 // older counts, so that a newcomer cannot take over what templates import. The caller holds l.mu.
 func (l *Library) loadPackages() (changed bool) {
-	objects := l.mirrors[packageKind].All()
+	objects := slices.DeleteFunc(l.mirrors[packageKind].All(), func(object *clusters.Object) bool {
+		return l.options.SystemPackagesOnly && object.Namespace != l.options.SystemNamespace
+	})
 	slices.SortFunc(objects, func(a, b *clusters.Object) int {
 		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Ref().Key(), b.Ref().Key()))
 	})

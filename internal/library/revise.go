@@ -33,7 +33,7 @@ func (l *Library) record(ctx context.Context, h *history) (*entry, error) {
 	ref := clusters.Ref{Kind: revisionKind, Namespace: body.Namespace, Name: body.Name}
 	created, err := l.options.Client.Create(ctx, ref, body)
 	if apierrors.IsAlreadyExists(err) {
-		if err := l.fetch(ctx, ref); err != nil { // The next attempt will know of it.
+		if err := l.Fetch(ctx, ref); err != nil { // The next attempt will know of it.
 			return nil, err
 		}
 	}

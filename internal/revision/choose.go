@@ -7,10 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/definitions"
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/identity"
 	"github.com/lateen-dev/lateen/internal/plan"
 )
 
@@ -18,6 +21,8 @@ import (
 type Choice struct {
 	Plan     *plan.Plan
 	Revision v1beta1.Revision
+	// ThawedFrom is the stored revision that parts of the plan were read from, if any were.
+	ThawedFrom metav1.ObjectMeta
 
 	digests plan.Digests
 	// sources is what the plan was made from.
@@ -86,6 +91,7 @@ func (s *Store) Choose(ctx context.Context, app *v1beta1.Application, accepted b
 
 // latest returns nil if the revision is gone.
 func (s *Store) latest(ctx context.Context, app *v1beta1.Application) (revision *clusters.Object, err error) {
+	ctx = identity.Without(ctx)
 	if app.Status.LatestRevision == nil {
 		return nil, nil
 	}
@@ -93,7 +99,7 @@ func (s *Store) latest(ctx context.Context, app *v1beta1.Application) (revision 
 	if revision = s.mirror.Get(app.Namespace, name); revision == nil {
 		revision, err = s.client.Find(ctx, clusters.Ref{Kind: kind, Namespace: app.Namespace, Name: name})
 	}
-	if revision != nil && !belongsTo(revision, app) {
+	if revision != nil && (!belongsTo(revision, app) || ownerOf(revision).Name != app.Name) {
 		return nil, nil
 	}
 	return revision, err
@@ -118,7 +124,7 @@ func (s *Store) keep(ctx context.Context, app *v1beta1.Application, latest *clus
 	}
 	frozen := plan.Frozen(&stored.Spec.Snapshot, candidate.sources)
 	then, err := restore(ctx, app, &stored.Spec.Application.Spec, frozen)
-	if pinned {
+	if then.ThawedFrom = stored.ObjectMeta; pinned {
 		return then.as(latest), err
 	} else if err != nil { // nothing can be kept that cannot be read
 		return nil, nil
@@ -128,7 +134,7 @@ func (s *Store) keep(ctx context.Context, app *v1beta1.Application, latest *clus
 	if err != nil || now.digests.Spec != then.digests.Spec {
 		return nil, nil
 	}
-	now.sources = frozen
+	now.sources, now.ThawedFrom = frozen, stored.ObjectMeta
 	if now.Plan.AutoUpdate() {
 		if same, err := sameFindings(ctx, now, candidate); err != nil || !same {
 			return nil, err

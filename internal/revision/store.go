@@ -20,6 +20,7 @@ import (
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/identity"
 )
 
 const (
@@ -92,6 +93,7 @@ func belongsTo(revision *clusters.Object, app *v1beta1.Application) bool {
 func (s *Store) Exists(namespace, name string) bool { return s.mirror.Get(namespace, name) != nil }
 
 func (s *Store) read(ctx context.Context, namespace, name string) (*v1beta1.ApplicationRevision, error) {
+	ctx = identity.Without(ctx)
 	object, err := s.client.Get(ctx, clusters.Ref{Kind: kind, Namespace: namespace, Name: name})
 	if err != nil {
 		return nil, fmt.Errorf("read the revision %s: %w", name, err)
@@ -102,6 +104,7 @@ func (s *Store) read(ctx context.Context, namespace, name string) (*v1beta1.Appl
 
 // Save creates the revision of a choice, unless it exists.
 func (s *Store) Save(ctx context.Context, choice *Choice) error {
+	ctx = identity.Without(ctx)
 	if choice.stored {
 		return nil
 	}
@@ -149,6 +152,7 @@ func with(entries map[string]string, key, value string) map[string]string {
 
 // RecordRun stores how a revision's run ended. A revision that is gone needs no record.
 func (s *Store) RecordRun(ctx context.Context, namespace, name string, status v1beta1.ApplicationRevisionStatus) error {
+	ctx = identity.Without(ctx)
 	revision := s.mirror.Get(namespace, name)
 	if revision == nil {
 		return nil
@@ -204,6 +208,7 @@ func (s *Store) DeleteAll(ctx context.Context, app *v1beta1.Application) error {
 }
 
 func (s *Store) delete(ctx context.Context, revisions []*clusters.Object) error {
+	ctx = identity.Without(ctx)
 	for _, revision := range revisions {
 		if _, err := s.client.Delete(ctx, revision); err != nil {
 			return fmt.Errorf("delete the revision %s: %w", revision.Name, err)

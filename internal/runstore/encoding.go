@@ -2,9 +2,11 @@ package runstore
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 
+	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/cuecontext"
 
 	"github.com/lateen-dev/lateen/engine"
@@ -36,14 +38,35 @@ func encode(contents engine.Contents) (map[string]string, error) {
 	return data, nil
 }
 
-// decode reads the variables as CUE, which KubeVela and the vela CLI write.
+// decode reads the variables as CUE, which KubeVela and the vela CLI write. KubeVela also stores
+// outputs that have no value, such as `string`. Those are left out, so that only a step which
+// reads one is held up.
 func decode(data map[string]string) (engine.Contents, error) {
 	contents := engine.Contents{Notes: maps.Clone(data)}
 	delete(contents.Notes, varsKey)
-	tree, err := cuevalue.Tree(cuecontext.New().CompileString(data[varsKey]))
+	tree, err := concrete(cuecontext.New().CompileString(data[varsKey]))
 	if err != nil {
 		return contents, fmt.Errorf("%s: %w", varsKey, err)
 	}
 	contents.Vars, _ = tree.(map[string]any)
 	return contents, nil
+}
+
+// concrete returns the tree of a value, less the fields that are incomplete.
+func concrete(value cue.Value) (any, error) {
+	tree, incomplete := cuevalue.Tree(value)
+	if !errors.Is(incomplete, cuevalue.ErrIncomplete) {
+		return tree, incomplete
+	}
+	fields, err := value.Fields()
+	if err != nil {
+		return nil, incomplete
+	}
+	rest := map[string]any{}
+	for fields.Next() {
+		if field, err := concrete(fields.Value()); err == nil {
+			rest[fields.Selector().Unquoted()] = field
+		}
+	}
+	return rest, nil
 }

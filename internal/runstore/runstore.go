@@ -17,6 +17,7 @@ import (
 
 	"github.com/lateen-dev/lateen/engine"
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/identity"
 )
 
 const (
@@ -80,6 +81,7 @@ func (s *Store) Public() map[string]string { return s.public }
 
 // Load reads the memory of a run that is to be continued.
 func (s *Store) Load(ctx context.Context) (*engine.Memory, error) {
+	ctx = identity.Without(ctx)
 	var configMap corev1.ConfigMap
 	found, err := s.read(ctx, s.configMapRef(cmp.Or(s.name, s.usualName())), &configMap)
 	if err != nil {
@@ -129,6 +131,7 @@ func (s *Store) IsBehind(memory *engine.Memory) bool {
 
 // Save writes what has changed: the Secret first, and then the ConfigMap.
 func (s *Store) Save(ctx context.Context, memory *engine.Memory) error {
+	ctx = identity.Without(ctx)
 	if !s.IsBehind(memory) {
 		return nil
 	}
@@ -208,6 +211,7 @@ func (s *Store) put(ctx context.Context, ref clusters.Ref, object metav1.Object)
 
 // Debug stores a step's evaluated template where `vela workflow debug` looks for it.
 func (s *Store) Debug(ctx context.Context, stepID, cueText string) error {
+	ctx = identity.Without(ctx)
 	name := s.owner.Name + "-" + stepID + "-debug" + s.suffix()
 	return s.put(ctx, s.configMapRef(name), &corev1.ConfigMap{ObjectMeta: s.metadata(name), Data: map[string]string{"debug": cueText}})
 }
