@@ -70,7 +70,7 @@ func newRoot(s streams) *cobra.Command {
 		}
 	}
 	addGroup("With no cluster:", newRun(s), newRender(s), newSandbox(s))
-	addGroup("On a cluster:", newInstall(s), newUp(s), newLs(s), newStatus(s), newDelete(s), newWorkflow(s), newRevision(s))
+	addGroup("On a cluster:", newInstall(s), newUp(s), newLs(s), newStatus(s), newDelete(s), newWorkflow(s), newRevision(s), newMembers(s))
 	root.AddCommand(newVersion(s))
 	return root
 }

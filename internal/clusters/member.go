@@ -11,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
+
+	"github.com/lateen-dev/lateen/internal/identity"
 )
 
 // A member is asked for its version to see whether it is there: now and then, whenever a request
@@ -133,7 +135,7 @@ func Connect(config *rest.Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return NewClient(config, httpClient, mapper)
+	return NewClient(config, identity.Client(httpClient), mapper)
 }
 
 func (m *member) suspect() {

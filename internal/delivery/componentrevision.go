@@ -69,14 +69,14 @@ func (d *Delivery) revisionName(ctx context.Context, instance policy.Instance) (
 	// Replicas are named one at a time, or they would take the same number.
 	d.naming.Lock()
 	defer d.naming.Unlock()
-	if name := d.revisionNames[at.namespace+"/"+hash]; name != "" {
+	if name := d.revisionNames[at.cluster+"/"+at.namespace+"/"+hash]; name != "" {
 		return name, nil
 	}
 	selector, err := labels.ValidatedSelectorFromSet(labels.Set{labelRevisionOf: instance.Name})
 	if err != nil {
 		return "", err
 	}
-	existing, err := d.Cluster.Client.List(ctx, clusters.Query{Kind: controllerRevisionKind, Namespace: at.namespace, Labels: selector.String(), MetadataOnly: true})
+	existing, err := d.Cluster.Client.List(ctx, clusters.Query{Cluster: at.cluster, Kind: controllerRevisionKind, Namespace: at.namespace, Labels: selector.String(), MetadataOnly: true})
 	if err != nil {
 		return "", err
 	}
@@ -93,7 +93,7 @@ func (d *Delivery) revisionName(ctx context.Context, instance policy.Instance) (
 		}
 	}
 	name = cmp.Or(name, revision.Name(instance.Name, highest+1))
-	d.revisionNames[at.namespace+"/"+hash] = name
+	d.revisionNames[at.cluster+"/"+at.namespace+"/"+hash] = name
 	return name, nil
 }
 

@@ -12,7 +12,6 @@ import (
 	"cuelang.org/go/cue"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/cuevalue"
@@ -26,25 +25,6 @@ import (
 
 // maxNamedWaits bounds how many components a step's message names.
 const maxNamedWaits = 3
-
-// Clusters implements multicluster.Deployer.
-func (d *Delivery) Clusters(context.Context) ([]string, error) {
-	return []string{oam.LocalCluster}, nil
-}
-
-// Placements implements multicluster.Deployer.
-func (d *Delivery) Placements(_ context.Context, names []string) ([]multicluster.Placement, error) {
-	policies, err := d.release.Named(names)
-	if err != nil {
-		return nil, providers.Permanent(err)
-	}
-	found, err := policy.Placements(policies)
-	placements := make([]multicluster.Placement, len(found))
-	for i, placement := range found {
-		placements[i] = multicluster.Placement(placement)
-	}
-	return placements, providers.Permanent(err)
-}
 
 // task is one component of one attempt at a deploy step.
 type task struct {
@@ -93,7 +73,7 @@ func (d *Delivery) tasksOf(args multicluster.DeployArgs) (tasks []*task, err err
 	if err != nil {
 		return nil, err
 	}
-	instances, warnings, err := policy.Layout(d.release.App.Spec.Components, append(policies, policy.Named(args.InlinePolicies)...))
+	instances, warnings, err := d.known().Layout(d.release.App.Spec.Components, append(policies, policy.Named(args.InlinePolicies)...))
 	if err != nil {
 		return nil, err
 	}

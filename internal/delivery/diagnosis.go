@@ -9,22 +9,20 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/internal/clusters"
 	"github.com/lateen-dev/lateen/internal/policy"
 	"github.com/lateen-dev/lateen/internal/render"
 )
 
-const (
-	// diagnoseEvery is how long a component is unhealthy before its pods are read, and between
-	// readings. Most come up sooner, and cost no request.
-	diagnoseEvery = 4 * time.Second
-	// maxDiagnosedPods bounds a reading. The pods of one workload mostly share their trouble.
-	maxDiagnosedPods = 50
-)
+// diagnoseEvery is how long a component is unhealthy before its pods are read, and between
+// readings. Most come up sooner, and cost no request.
+const diagnoseEvery = 4 * time.Second
+
+var podKind = corev1.SchemeGroupVersion.WithKind("Pod")
 
 // wait is what is known of why a component is not healthy.
 type wait struct {
@@ -37,6 +35,9 @@ func (d *Delivery) explainWait(ctx context.Context, instance policy.Instance, st
 	name := fmt.Sprintf("component %q", instance.Name)
 	if instance.ReplicaKey != "" {
 		name += fmt.Sprintf(" (replica %q)", instance.ReplicaKey)
+	}
+	if cluster := clusters.Normal(instance.Cluster); cluster != "" {
+		name += fmt.Sprintf(" on the cluster %q", cluster)
 	}
 	if instance.Namespace != "" {
 		name += fmt.Sprintf(" in the namespace %q", instance.Namespace)
@@ -61,7 +62,7 @@ func (d *Delivery) diagnose(ctx context.Context, at place, workload *unstructure
 	if time.Since(known.checked) < diagnoseEvery {
 		return known.cause
 	}
-	known = &wait{checked: time.Now(), cause: d.podTrouble(ctx, workload)}
+	known = &wait{checked: time.Now(), cause: d.podTrouble(ctx, at.cluster, workload)}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.waits[at] = known
@@ -82,19 +83,17 @@ func workloadTrouble(workload *unstructured.Unstructured) string {
 }
 
 // podTrouble is a courtesy, so it says nothing when it cannot tell.
-func (d *Delivery) podTrouble(ctx context.Context, workload *unstructured.Unstructured) string {
+func (d *Delivery) podTrouble(ctx context.Context, cluster string, workload *unstructured.Unstructured) string {
 	matching, _, _ := unstructured.NestedStringMap(workload.Object, "spec", "selector", "matchLabels")
 	selector, err := labels.ValidatedSelectorFromSet(matching)
 	if err != nil || len(matching) == 0 {
 		return ""
 	}
-	pods, err := d.Cluster.Pods.Pods(workload.GetNamespace()).List(ctx, metav1.ListOptions{LabelSelector: selector.String(), Limit: maxDiagnosedPods})
-	if err != nil {
-		return ""
-	}
-	for i := range pods.Items {
-		if cause := troubleOf(&pods.Items[i]); cause != "" {
-			return cause
+	pods, _ := d.Cluster.Client.List(ctx, clusters.Query{Cluster: cluster, Kind: podKind, Namespace: workload.GetNamespace(), Labels: selector.String()})
+	for _, object := range pods {
+		var pod corev1.Pod
+		if object.Decode(&pod) == nil && troubleOf(&pod) != "" {
+			return troubleOf(&pod)
 		}
 	}
 	return ""

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/apply"
+	"github.com/lateen-dev/lateen/internal/clusters"
 	"github.com/lateen-dev/lateen/internal/policy"
 	"github.com/lateen-dev/lateen/internal/render"
 )
@@ -113,7 +114,9 @@ func (d *Delivery) Services(ctx context.Context) (services []v1beta1.ComponentSt
 	positions := map[place]int{}
 	err = d.eachDeployed(func(instance policy.Instance, record v1beta1.DeployedComponent) error {
 		status, err := d.health(ctx, instance, record)
-		if err != nil {
+		if _, unknown := errors.AsType[*clusters.UnknownError](err); unknown || silence(err) != "" {
+			status = v1beta1.ComponentStatus{Name: instance.Name, Cluster: instance.Cluster, Namespace: d.placeOf(instance).namespace, Message: err.Error()}
+		} else if err != nil {
 			return err
 		}
 		entry := d.placeOf(instance)

@@ -14,12 +14,11 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
+	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/apply"
 	"github.com/lateen-dev/lateen/internal/clusters"
-	"github.com/lateen-dev/lateen/internal/policy"
 	"github.com/lateen-dev/lateen/providers"
 )
 
@@ -34,7 +33,7 @@ const (
 // Cluster is what deliveries act on.
 type Cluster struct {
 	*apply.Applier
-	Pods corev1client.PodsGetter
+	Members *clusters.Members
 }
 
 // writer is how one kind of owner changes objects.
@@ -70,12 +69,13 @@ func (u untracked) Delete(ctx context.Context, ref clusters.Ref) error {
 }
 
 // locate returns an object's identity, and has the step watch it.
-func (o Objects) locate(step providers.Step, cluster string, object *unstructured.Unstructured) (clusters.Ref, error) {
-	ref := o.cluster.Scoped(clusters.RefOf(object))
-	if step != nil {
+func (o Objects) locate(step providers.Step, cluster string, object *unstructured.Unstructured) clusters.Ref {
+	ref := clusters.RefOf(object)
+	ref.Cluster = clusters.Normal(cluster)
+	if ref = o.cluster.Scoped(ref); step != nil {
 		step.Watch(ref.Key())
 	}
-	return ref, providers.Permanent(policy.CheckCluster(cluster))
+	return ref
 }
 
 // Apply implements kube.Objects.
@@ -87,9 +87,13 @@ func (o Objects) Apply(ctx context.Context, step providers.Step, cluster string,
 				return nil, err
 			}
 		}
-		if _, err := o.locate(step, cluster, object); err != nil {
-			return nil, err
+		// The label is what takes a manifest to its cluster.
+		if labelled := clusters.RefOf(object).Cluster; cluster != "" && clusters.Normal(cluster) != labelled {
+			if err := unstructured.SetNestedField(object.Object, cluster, "metadata", "labels", oam.LabelCluster); err != nil {
+				return nil, providers.Permanent(err)
+			}
 		}
+		o.locate(step, clusters.RefOf(object).Cluster, object)
 		manifests[i] = apply.NewManifest(object)
 	}
 	live, err := o.writer.Apply(ctx, v1beta1.CreatorWorkflow, manifests)
@@ -120,6 +124,10 @@ func forStep(err error, step providers.Step) error {
 	if errors.As(err, &apply.RefusedError{}) {
 		return providers.Permanent(err)
 	}
+	if message := silence(err); message != "" && step != nil {
+		step.Watch(ClustersKey)
+		return &providers.WaitError{Message: message}
+	}
 	if notYet, ok := errors.AsType[apply.NotYetError](err); ok && step != nil {
 		waited := step.Now().Sub(step.Started())
 		if waited < strangerPatience || notYet.Expected && waited < expectedPatience {
@@ -141,27 +149,23 @@ func decodeAll(objects []*clusters.Object) (decoded []*unstructured.Unstructured
 
 // Get implements kube.Objects.
 func (o Objects) Get(ctx context.Context, step providers.Step, cluster string, identity *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	ref, err := o.locate(step, cluster, identity)
+	live, err := o.cluster.Client.Get(ctx, o.locate(step, cluster, identity))
 	if err != nil {
-		return nil, err
-	}
-	live, err := o.cluster.Client.Get(ctx, ref)
-	if err != nil {
-		return nil, err
+		return nil, forStep(err, step)
 	}
 	return live.Unstructured()
 }
 
 // List implements kube.Objects.
-func (o Objects) List(ctx context.Context, _ providers.Step, cluster string, kind schema.GroupVersionKind, namespace string, matching map[string]string) (*unstructured.UnstructuredList, error) {
+func (o Objects) List(ctx context.Context, step providers.Step, cluster string, kind schema.GroupVersionKind, namespace string, matching map[string]string) (*unstructured.UnstructuredList, error) {
 	// Validation keeps a value from adding terms of its own to the selector.
 	selector, err := labels.ValidatedSelectorFromSet(matching)
-	if err := errors.Join(err, policy.CheckCluster(cluster)); err != nil {
+	if err != nil {
 		return nil, providers.Permanent(err)
 	}
-	found, err := o.cluster.Client.List(ctx, clusters.Query{Kind: kind, Namespace: namespace, Labels: selector.String()})
+	found, err := o.cluster.Client.List(ctx, clusters.Query{Cluster: cluster, Kind: kind, Namespace: namespace, Labels: selector.String()})
 	if err != nil {
-		return nil, err
+		return nil, forStep(err, step)
 	}
 	items, err := decodeAll(found)
 	list := &unstructured.UnstructuredList{}
@@ -174,19 +178,11 @@ func (o Objects) List(ctx context.Context, _ providers.Step, cluster string, kin
 
 // Delete implements kube.Objects.
 func (o Objects) Delete(ctx context.Context, step providers.Step, cluster string, identity *unstructured.Unstructured) error {
-	ref, err := o.locate(step, cluster, identity)
-	if err != nil {
-		return err
-	}
-	return forStep(o.writer.Delete(ctx, ref), step)
+	return forStep(o.writer.Delete(ctx, o.locate(step, cluster, identity)), step)
 }
 
 // Patch implements kube.Objects.
 func (o Objects) Patch(ctx context.Context, step providers.Step, cluster string, live, patched *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	ref, err := o.locate(step, cluster, live)
-	if err != nil {
-		return nil, err
-	}
 	before, beforeErr := live.MarshalJSON()
 	after, afterErr := patched.MarshalJSON()
 	if err := errors.Join(beforeErr, afterErr); err != nil {
@@ -196,7 +192,7 @@ func (o Objects) Patch(ctx context.Context, step providers.Step, cluster string,
 	if err != nil {
 		return nil, err
 	}
-	written, err := o.writer.Patch(ctx, ref, difference)
+	written, err := o.writer.Patch(ctx, o.locate(step, cluster, live), difference)
 	if err != nil {
 		return nil, forStep(err, step)
 	}
@@ -205,8 +201,5 @@ func (o Objects) Patch(ctx context.Context, step providers.Step, cluster string,
 
 // PodLogs implements query.Logs.
 func (o Objects) PodLogs(ctx context.Context, cluster, namespace, pod string, options *corev1.PodLogOptions) ([]byte, error) {
-	if err := policy.CheckCluster(cluster); err != nil {
-		return nil, providers.Permanent(err)
-	}
-	return o.cluster.Pods.Pods(namespace).GetLogs(pod, options).DoRaw(ctx)
+	return o.cluster.Client.Logs(ctx, clusters.Ref{Cluster: cluster, Kind: podKind, Namespace: namespace, Name: pod}, options)
 }

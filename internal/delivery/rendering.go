@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"cuelang.org/go/cue"
 
-	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/apply"
 	"github.com/lateen-dev/lateen/internal/clusters"
@@ -22,11 +20,11 @@ import (
 // stages is the order in which a component's objects are applied.
 var stages = []v1beta1.Stage{v1beta1.PreDispatch, v1beta1.DefaultDispatch, v1beta1.PostDispatch}
 
-// place identifies a component where it is deployed. The cluster is the local one.
-type place struct{ component, namespace, replicaKey string }
+// place identifies a component where it is deployed.
+type place struct{ component, cluster, namespace, replicaKey string }
 
 func (d *Delivery) placeOf(instance policy.Instance) place {
-	return place{instance.Name, cmp.Or(instance.Namespace, d.release.App.Namespace), instance.ReplicaKey}
+	return place{instance.Name, clusters.Normal(instance.Cluster), cmp.Or(instance.Namespace, d.release.App.Namespace), instance.ReplicaKey}
 }
 
 // inputs is all that can make one place render differently within a run.
@@ -84,11 +82,11 @@ func (d *Delivery) remember(instance policy.Instance, from inputs, result *rende
 // they are not if the whole is at hand, so that their patches do not roll the workload again.
 func (d *Delivery) render(ctx context.Context, instance policy.Instance, patch cue.Value, early bool) (*rendering, error) {
 	request, err := d.release.Request(instance)
-	if err == nil {
-		err = policy.CheckCluster(instance.Cluster)
-	}
 	if err != nil {
 		return nil, providers.Permanent(err)
+	}
+	if request.ClusterVersion, err = d.versionOf(ctx, instance.Cluster); err != nil {
+		return nil, err
 	}
 	if request.Revision, err = d.revisionName(ctx, instance); err != nil {
 		return nil, err
@@ -150,11 +148,6 @@ func (d *Delivery) evaluate(ctx context.Context, instance policy.Instance, reque
 		return nil, providers.Permanent(err)
 	} else if err != nil {
 		return nil, err
-	}
-	for _, object := range result.Objects {
-		if err := policy.CheckCluster(object.GetLabels()[oam.LabelCluster]); err != nil {
-			return nil, providers.Permanent(fmt.Errorf("component %q: %w", instance.Name, err))
-		}
 	}
 	for _, warning := range result.Warnings {
 		d.warn(warning)

@@ -4,16 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 )
-
-// Placement is somewhere that components go.
-type Placement struct {
-	Cluster string
-	// Namespace is empty for the Application's own.
-	Namespace string
-}
 
 // Instance is a component in one place.
 type Instance struct {
@@ -22,70 +14,20 @@ type Instance struct {
 	ReplicaKey string
 }
 
-type topology struct {
-	Clusters             []string          `json:"clusters"`
-	ClusterLabelSelector map[string]string `json:"clusterLabelSelector"`
-	AllowEmpty           bool              `json:"allowEmpty"`
-	Namespace            string            `json:"namespace"`
-}
-
 type replication struct {
 	Keys     []string `json:"keys"`
 	Selector []string `json:"selector"`
 }
 
-// CheckCluster refuses any cluster but the local one.
-func CheckCluster(name string) error {
-	if name == "" || name == oam.LocalCluster {
-		return nil
-	}
-	return fmt.Errorf("cluster %q is not known: only the cluster %q is supported so far", name, oam.LocalCluster)
-}
-
-// Placements returns the union of the topology policies among policies, or else the local cluster.
-func Placements(policies []v1beta1.AppPolicy) ([]Placement, error) {
-	var warnings []string
-	return placementsOf(policies, &warnings)
-}
-
-func placementsOf(policies []v1beta1.AppPolicy, warnings *[]string) ([]Placement, error) {
-	var placements []Placement
-	found := false
-	for _, policy := range policies {
-		if policy.Type != TypeTopology {
-			continue
-		}
-		found = true
-		where, more, err := decode[topology](policy)
-		*warnings = append(*warnings, more...)
-		if err != nil {
-			return nil, err
-		}
-		for _, cluster := range where.Clusters {
-			if err := CheckCluster(cluster); err != nil {
-				return nil, fmt.Errorf("policy %q: clusters: %w", policy.Name, err)
-			}
-		}
-		if len(where.Clusters) == 0 && len(where.ClusterLabelSelector) > 0 { // the local cluster has no labels
-			if !where.AllowEmpty {
-				return nil, fmt.Errorf("policy %q: clusterLabelSelector: no cluster matches", policy.Name)
-			}
-			continue
-		}
-		if placement := (Placement{oam.LocalCluster, where.Namespace}); !slices.Contains(placements, placement) {
-			placements = append(placements, placement)
-		}
-	}
-	if !found {
-		placements = []Placement{{Cluster: oam.LocalCluster}}
-	}
-	return placements, nil
+// Layout is [Clusters.Layout] where the clusters are not known.
+func Layout(components []v1beta1.Component, policies []v1beta1.AppPolicy) (instances []Instance, warnings []string, err error) {
+	return Clusters(nil).Layout(components, policies)
 }
 
 // Layout applies the overrides in order, then replication, and puts every component in every
 // placement.
-func Layout(components []v1beta1.Component, policies []v1beta1.AppPolicy) (instances []Instance, warnings []string, err error) {
-	placements, err := placementsOf(policies, &warnings)
+func (known Clusters) Layout(components []v1beta1.Component, policies []v1beta1.AppPolicy) (instances []Instance, warnings []string, err error) {
+	placements, warnings, err := known.Placements(policies)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -19,7 +19,7 @@ const (
 func layout(t *testing.T, components, policies string) ([]policy.Instance, []string, error) {
 	t.Helper()
 	given := parse[[]v1beta1.Component](t, "["+components+"]")
-	instances, warnings, err := policy.Layout(given, parse[[]v1beta1.AppPolicy](t, "["+policies+"]"))
+	instances, warnings, err := policy.Clusters{"east": {"region": "eu"}, "west": {"region": "us"}}.Layout(given, parse[[]v1beta1.AppPolicy](t, "["+policies+"]"))
 	expect(t, "the components given", given, parse[[]v1beta1.Component](t, "["+components+"]"))
 	return instances, warnings, err
 }
@@ -89,13 +89,15 @@ func TestPlacementAndReplication(t *testing.T) {
 	for policies, want := range map[string][]string{
 		"":           {"local//a/", "local//b/"},
 		topology(""): {"local//a/", "local//b/"},
-		topology("clusters: [local], namespace: x") + topology("namespace: x") + topology("clusterLabelSelector: {}, namespace: z"): {
+		topology("clusters: [local], namespace: x") + topology("namespace: x") + topology("namespace: z"): {
 			"local/x/a/", "local/x/b/", "local/z/a/", "local/z/b/",
 		},
-		topology("clusterLabelSelector: {a: b}, allowEmpty: true"):             nil,
-		topology("clusterLabelSelector: {a: b}, clusters: [local]"):            {"local//a/", "local//b/"},
-		"{type: replication, properties: {keys: [east, west]}}":                {"local//a/east", "local//a/west", "local//b/east", "local//b/west"},
-		"{type: replication, properties: {keys: [east, west], selector: [b]}}": {"local//a/", "local//b/east", "local//b/west"},
+		topology("clusterLabelSelector: {}"):                                                {"local//a/", "local//b/", "east//a/", "east//b/", "west//a/", "west//b/"},
+		topology("clusterLabelSelector: {region: us}") + topology("clusters: [east, west]"): {"west//a/", "west//b/", "east//a/", "east//b/"},
+		topology("clusterLabelSelector: {a: b}, allowEmpty: true"):                          nil,
+		topology("clusterLabelSelector: {a: b}, clusters: [local]"):                         {"local//a/", "local//b/"},
+		"{type: replication, properties: {keys: [east, west]}}":                             {"local//a/east", "local//a/west", "local//b/east", "local//b/west"},
+		"{type: replication, properties: {keys: [east, west], selector: [b]}}":              {"local//a/", "local//b/east", "local//b/west"},
 		`{type: replication, properties: {keys: [east], selector: [c]}},
 		 {type: override, properties: {components: [{name: c, type: t}], selector: [c]}}`: {"local//c/east"},
 	} {
@@ -111,7 +113,6 @@ func TestPlacementAndReplication(t *testing.T) {
 
 func TestBadLayoutsAreNamed(t *testing.T) {
 	for fields, want := range map[string]string{
-		"type: topology, properties: {clusters: [east]}":                 `clusters: cluster "east" is not known`,
 		"type: topology, properties: {clusterLabelSelector: {a: b}}":     "clusterLabelSelector: no cluster matches",
 		"type: replication, properties: {}":                              "keys: required",
 		"type: replication, properties: {keys: [a, b, a]}":               `keys: "a" is listed twice`,
