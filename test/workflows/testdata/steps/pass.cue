@@ -1,0 +1,8 @@
+"pass": {
+	type:        "workflow-step"
+	description: "Succeeds, and offers its value as result."
+}
+template: {
+	result: parameter.value
+	parameter: value: *1 | _
+}
