@@ -51,8 +51,9 @@ func parametersIn(file *ast.File) (fields []*ast.Field) {
 		if !ok {
 			continue
 		}
-		if name, _, _ := ast.LabelName(top.Label); name == "parameter" {
-			for _, inner := range top.Value.(*ast.StructLit).Elts {
+		inPlace, ok := top.Value.(*ast.StructLit) // and not a schema of a package
+		if name, _, _ := ast.LabelName(top.Label); ok && name == "parameter" {
+			for _, inner := range inPlace.Elts {
 				fields = append(fields, inner.(*ast.Field))
 			}
 		}

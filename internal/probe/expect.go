@@ -49,10 +49,10 @@ func validateExpectation(source, declarations string) error {
 	if err != nil || e.expr == nil {
 		return err
 	}
-	scope := cuecontext.New().CompileString(declarations)
-	value := evaluate(e.expr, scope)
+	scope := newScope(declarations, nil)
+	value := scope.evaluate(e.expr)
 	if err := value.Validate(); err != nil {
-		return fmt.Errorf("expect: %w; it may read %s", cuevalue.Explain(err), strings.Join(namesIn(scope), ", "))
+		return fmt.Errorf("expect: %w; it may read %s", cuevalue.Explain(err), strings.Join(scope.names(), ", "))
 	}
 	if value.Err() == nil && value.IncompleteKind()&cue.BoolKind == 0 {
 		return fmt.Errorf("expect: `%s` must be true or false, and is of type %s", source, value.IncompleteKind())
@@ -60,15 +60,26 @@ func validateExpectation(source, declarations string) error {
 	return nil
 }
 
-func namesIn(scope cue.Value) (names []string) {
-	for fields, _ := scope.Fields(); fields.Next(); {
+// scope is what an expectation may read.
+type scope struct {
+	ctx    *cue.Context
+	fields cue.Value
+}
+
+func newScope(declarations string, values map[string]any) scope {
+	ctx := cuecontext.New()
+	return scope{ctx, cuevalue.Fill(ctx.CompileString(declarations), cue.Path{}, values)}
+}
+
+func (s scope) names() (names []string) {
+	for fields, _ := s.fields.Fields(); fields.Next(); {
 		names = append(names, fields.Selector().String())
 	}
 	return names
 }
 
-func evaluate(expr ast.Expr, scope cue.Value) cue.Value {
-	return cuecontext.New().BuildExpr(expr, cue.Scope(scope), cue.InferBuiltins(true))
+func (s scope) evaluate(expr ast.Expr) cue.Value {
+	return s.ctx.BuildExpr(expr, cue.Scope(s.fields), cue.InferBuiltins(true))
 }
 
 // references returns the longest paths, such as json.items[0].id, that start at the given name.
@@ -115,18 +126,18 @@ func (t *try) judge(e expectation, seen map[string]any) Sample {
 	}
 	known := maps.Clone(seen)
 	maps.DeleteFunc(known, func(name string, _ any) bool { return !e.reads(name) })
-	scope := cuevalue.Fill(cuecontext.New().CompileString("{}"), cue.Path{}, known)
+	scope := newScope("", known)
 
 	var read []string
 	for _, name := range slices.Sorted(maps.Keys(known)) {
 		for _, path := range e.references(name) {
-			fact := e.source[path.Pos().Offset():path.End().Offset()] + " is " + t.show(evaluate(path, scope))
+			fact := e.source[path.Pos().Offset():path.End().Offset()] + " is " + t.show(scope.evaluate(path))
 			if !slices.Contains(read, fact) {
 				read = append(read, fact)
 			}
 		}
 	}
-	outcome, err := decide(e.expr, scope)
+	outcome, err := scope.decide(e.expr)
 	verb := map[Outcome]string{Pass: "holds", Fail: "does not hold", NoData: "cannot be decided"}[outcome]
 	if err != nil {
 		read = append(read, err.Error())
@@ -151,23 +162,23 @@ func (t *try) show(value cue.Value) string {
 
 // decide gives && and || three values. CUE alone would take `status == 200 && json.db == "up"`
 // for incomplete when an error page has no JSON, although the status has settled it.
-func decide(expr ast.Expr, scope cue.Value) (Outcome, error) {
+func (s scope) decide(expr ast.Expr) (Outcome, error) {
 	switch expr := expr.(type) {
 	case *ast.ParenExpr:
-		return decide(expr.X, scope)
+		return s.decide(expr.X)
 	case *ast.BinaryExpr:
 		if settling, logical := map[token.Token]Outcome{token.LAND: Fail, token.LOR: Pass}[expr.Op]; logical {
-			left, leftErr := decide(expr.X, scope)
+			left, leftErr := s.decide(expr.X)
 			if left == settling {
 				return left, leftErr
 			}
-			if right, err := decide(expr.Y, scope); right == settling || left != NoData {
+			if right, err := s.decide(expr.Y); right == settling || left != NoData {
 				return right, err
 			}
 			return left, leftErr
 		}
 	}
-	value := evaluate(expr, scope)
+	value := s.evaluate(expr)
 	met, err := value.Bool()
 	switch {
 	case met:
@@ -186,5 +197,6 @@ func isMissing(value cue.Value) bool {
 	if conflict == nil {
 		return !value.IsConcrete() || value.Err() != nil
 	}
-	return strings.Contains(cuevalue.Explain(conflict).Error(), "index out of range")
+	cause := cuevalue.Explain(conflict).Error()
+	return strings.Contains(cause, "index out of range") || strings.Contains(cause, "found null, want list or struct")
 }

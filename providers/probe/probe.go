@@ -69,10 +69,10 @@ func (o Options) check(ctx context.Context, call providers.Call, spec probe.Spec
 	}
 
 	sampler := probe.New(probe.Deps{Objects: o.Objects, Network: o.Network, Namespace: o.Namespace, Now: step.Now, Mask: step.Mask, Observe: o.Observe})
-	verdict := sampler.Advance(ctx, spec, &kept.Tally)
-	now := step.Now()
+	sampler.Advance(ctx, spec, &kept.Tally)
+	now := step.Now() // one reading, so that the verdict, the message and the wait agree
 	summary := kept.Tally.Summary(spec, now)
-	if verdict != probe.Undecided {
+	if verdict := kept.Tally.Verdict(spec, now); verdict != probe.Undecided {
 		kept.Result = &result{Verdict: verdict, Message: summary, Samples: kept.Tally.Recent}
 		kept.Tally = probe.Tally{}
 	}
