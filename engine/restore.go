@@ -22,6 +22,7 @@ func (r *Run) restore(recorded v1alpha1.Progress) {
 	// Only used-up retries give a run a message.
 	r.paused = recorded.Suspend && (!r.root.contains((*node).atGate) || r.root.contains(pausedByUser) || recorded.Message != "")
 	for n := range r.root.descendants() {
+		r.adoptGates(n)
 		switch {
 		case n.active() && n.status.Reason == "" && strings.HasPrefix(n.status.Message, pendingOn):
 			// Suspending or resuming a group, the vela CLI moves its pending sub-steps too.

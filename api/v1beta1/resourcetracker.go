@@ -86,6 +86,8 @@ type DeployedComponent struct {
 	Objects []DeployedObject `json:"objects,omitempty"`
 	// Needs names the components that this one depends on or takes inputs from.
 	Needs []string `json:"needs,omitempty"`
+	// Inherited marks a component that KubeVela deployed. Only a step may render it again.
+	Inherited bool `json:"inherited,omitempty"`
 }
 
 // DeployedObject is an object's identity, and its place among its component's outputs.

@@ -53,7 +53,7 @@ func (l *Ledger) Saw(object *clusters.Object) {
 	}
 	if outcome := outcomeOf(object); outcome != "" {
 		l.editEntry(object.Ref(), func(entry *v1beta1.ManagedResource) {
-			if entry.Job != nil && entry.Job.UID == object.UID {
+			if entry.Job != nil && (entry.Job.UID == object.UID || entry.Job.UID == "") { // an inherited one has none
 				entry.Job = &v1beta1.JobRecord{UID: entry.Job.UID, SpecHash: entry.Job.SpecHash, Outcome: outcome}
 			}
 		})

@@ -25,6 +25,9 @@ func (in *installer) crds() dynamic.ResourceInterface {
 
 // installKind applies a CRD and waits until its objects can be listed.
 func (in *installer) installKind(ctx context.Context, manifest *unstructured.Unstructured) (kind string, resource schema.GroupVersionResource, err error) {
+	if err := in.keepVersions(ctx, manifest); err != nil {
+		return "", resource, err
+	}
 	crd, err := asCRD(in.crds().Apply(ctx, manifest.GetName(), manifest, metav1.ApplyOptions{FieldManager: fieldManager, Force: true}))
 	if err != nil {
 		return "", resource, err
