@@ -52,6 +52,7 @@ func (a *application) takeAim(ctx context.Context) error {
 		a.aim.latest = cmp.Or(a.status.Load().LatestRevision, &v1beta1.Revision{}).Name
 		return nil
 	}
+	defer a.metrics.TimeStage("prepare-current-apprev")()
 	// Set first, so that no change during the choice is missed.
 	a.followsLibrary.Store(true)
 	a.followsReferences.Store(true)

@@ -69,6 +69,9 @@ func (a *application) supersede(ctx context.Context) error {
 	}
 	ended := *status.Workflow
 	ended.Progress = cutShort(ended.Progress, v1alpha1.RunTerminated, v1alpha1.ReasonTerminate, "a newer run has taken its place")
+	if a.run != nil {
+		a.run.execution.endTrace(ctx, ended.Progress)
+	}
 	return a.revisions.RecordRun(ctx, a.name.Namespace, status.LatestRevision.Name, v1beta1.ApplicationRevisionStatus{Workflow: &ended})
 }
 
@@ -168,7 +171,7 @@ func (a *application) execute(run *appRun, recorded v1alpha1.Progress, memory *e
 	}
 	run.execution = a.core.execute(a.name, launch{
 		workflow: run.release.Workflow, runner: a.deliveries.Tools.Runner(run.delivery.Deps(), options, run.release.StepDefinition),
-		recorded: recorded, memory: memory, store: store, controller: a.applications.noun, wake: a.wake, warn: a.warn,
+		recorded: recorded, memory: memory, store: store, controller: a.applications.noun, uid: a.uid(), key: run.key, wake: a.wake, warn: a.warn,
 	})
 	run.engine.Store(run.execution.run)
 	a.adopt(run)
@@ -176,6 +179,7 @@ func (a *application) execute(run *appRun, recorded v1alpha1.Progress, memory *e
 
 // drive moves the workflow on. It lets go of the execution once the run's end is stored.
 func (a *application) drive(ctx context.Context) (wakeAt time.Time, err error) {
+	defer a.metrics.TimeStage("execute-workflow")()
 	run := a.run
 	if !run.hasPolicies {
 		if err := run.delivery.ApplyPolicies(ctx); err != nil {

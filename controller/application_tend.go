@@ -29,6 +29,7 @@ func (a *application) tend(ctx context.Context) (wakeAt time.Time, err error) {
 	if steps := run.engine.Load(); steps != nil && !steps.Idle() {
 		return wakeAt, nil
 	}
+	defer a.metrics.TimeStage("state-keep")()
 	run.engine.Store(nil)
 	a.objectsChanged.Store(false)
 	if err := a.saveRevision(ctx); err != nil {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
+	sdktrace "go.opentelemetry.io/otel/sdk/trace"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
@@ -47,6 +48,11 @@ type Options struct {
 	Registry prometheus.Registerer
 	// MetricsAddress and HealthAddress are where [Run] listens. Empty or "0" is nowhere.
 	MetricsAddress, HealthAddress string
+	// Traces, if set, is sent a trace of each run, and is shut down with the controller.
+	Traces sdktrace.SpanExporter
+	// Election, if set, has the controller work only while it holds the Lease of a shard. It stops
+	// with an error if it loses that.
+	Election *Election
 
 	// Providers are offered to templates besides the built-in ones.
 	Providers providers.Set
@@ -71,6 +77,12 @@ type Options struct {
 	Admission Admission
 	// AllowLoopback lets steps call the host that the controller runs on.
 	AllowLoopback bool
+	// DenyNetworks and DenyHosts are what else steps may not call. "*.example.com" covers subdomains.
+	DenyNetworks []netip.Prefix
+	DenyHosts    []string
+	// MaxOutboundTimeout and MaxResponseBytes bound each call of a step.
+	MaxOutboundTimeout time.Duration
+	MaxResponseBytes   int64
 	// Resolve and Dial, if set, replace the system's resolver and network for the calls of steps.
 	// Dial is given only IP addresses that steps are allowed to reach.
 	Resolve func(ctx context.Context, network, host string) ([]netip.Addr, error)
@@ -98,9 +110,10 @@ func (o Options) withDefaults(mgr manager.Manager) Options {
 	return o
 }
 
-// Setup adds the controller to a manager, which starts it once it is the leader.
+// Setup adds the controller to a manager. Use the manager's leader election or Options.Election, not both.
 func Setup(mgr manager.Manager, options Options) error {
-	if min(options.Workers, options.RevisionLimit, options.DefinitionRevisionLimit, options.Limits.Retries, options.Limits.Concurrency, options.Limits.MaxItems) < 0 || options.Resync < 0 {
+	if min(options.Workers, options.RevisionLimit, options.DefinitionRevisionLimit, options.Limits.Retries, options.Limits.Concurrency, options.Limits.MaxItems) < 0 ||
+		min(options.Resync, options.MaxOutboundTimeout) < 0 || options.MaxResponseBytes < 0 {
 		return errors.New("no limit, period or number of workers may be negative")
 	}
 	c, err := newCore(mgr, options.withDefaults(mgr))
@@ -118,7 +131,7 @@ func Setup(mgr manager.Manager, options Options) error {
 	return mgr.Add(manager.RunnableFunc(c.run))
 }
 
-// Run runs the controller against a cluster until ctx ends. It takes no leader lock, so only one may run.
+// Run runs the controller against a cluster until ctx ends. Without an Election, only one may run.
 func Run(ctx context.Context, config *rest.Config, options Options) error {
 	config = rest.CopyConfig(config)
 	config.QPS = -1 // requests in flight are bounded instead

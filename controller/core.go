@@ -9,7 +9,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/events"
@@ -25,6 +27,7 @@ import (
 	"github.com/lateen-dev/lateen/internal/outbound"
 	"github.com/lateen-dev/lateen/internal/render"
 	"github.com/lateen-dev/lateen/internal/revision"
+	"github.com/lateen-dev/lateen/internal/shard"
 	"github.com/lateen-dev/lateen/internal/telemetry"
 	"github.com/lateen-dev/lateen/internal/toolchain"
 )
@@ -48,10 +51,15 @@ type core struct {
 	authority *identity.Authority
 	hasKey    <-chan struct{}
 
+	// election and tracer are nil unless they are asked for.
+	election *shard.Election
+	tracer   *telemetry.Tracer
+
 	applications *loop[*application]
 	workflowRuns *loop[*workflowRun]
 
 	// These are set by start.
+	shard          shard.Shard
 	sources        *sources
 	revisions      *revision.Store
 	clusterVersion render.ClusterVersion
@@ -63,14 +71,30 @@ type core struct {
 
 func newCore(mgr manager.Manager, options Options) (*core, error) {
 	c := &core{Options: options, mapper: mgr.GetRESTMapper(), events: mgr.GetEventRecorder("lateen")}
+	httpClient, network := *mgr.GetHTTPClient(), outbound.Options{
+		AllowLoopback: options.AllowLoopback, DenyNetworks: options.DenyNetworks, DenyHosts: options.DenyHosts,
+		MaxTimeout: options.MaxOutboundTimeout, MaxResponseBytes: options.MaxResponseBytes, Resolve: options.Resolve, Dial: options.Dial,
+	}
+	if options.Election != nil {
+		election := *options.Election
+		election.Namespace = cmp.Or(election.Namespace, options.SystemNamespace)
+		var err error
+		if c.election, err = shard.NewElection(mgr.GetConfig(), election); err != nil {
+			return nil, fmt.Errorf("leader election: %w", err)
+		}
+		httpClient.Transport, network.Permit = c.election.Fence.Guard(cmp.Or(httpClient.Transport, http.DefaultTransport)), c.election.Fence.Check
+	}
 	var errs [4]error
-	c.client, errs[0] = clusters.NewClient(mgr.GetConfig(), identity.Client(mgr.GetHTTPClient()), mgr.GetRESTMapper())
+	if options.Traces != nil {
+		c.tracer, errs[3] = telemetry.NewTracer(options.Traces, options.Version)
+	}
+	c.client, errs[0] = clusters.NewClient(mgr.GetConfig(), identity.Client(&httpClient), mgr.GetRESTMapper())
 	c.metrics, errs[1] = telemetry.NewMetrics(options.Registry)
 	c.deliveries.Tools, errs[2] = toolchain.New(options.Providers)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
-	c.deliveries.Network = outbound.New(outbound.Options{AllowLoopback: options.AllowLoopback, Resolve: options.Resolve, Dial: options.Dial})
+	c.deliveries.Network = outbound.New(network)
 	c.deliveries.ObserveProbe = func(kind, outcome string) { c.metrics.ProbeSamples.WithLabelValues(kind, outcome).Inc() }
 	c.deliveries.ComponentRevisions, c.deliveries.Durations = options.ComponentRevisions, c.metrics.ApplyComponent
 	c.applications = newLoop(c, "application", c.metrics.ApplicationPass, c.newApplication)
@@ -78,28 +102,44 @@ func newCore(mgr manager.Manager, options Options) (*core, error) {
 	return c, c.registerCensus()
 }
 
+// checkReady passes a replica that stands by, or a rolling update would wait for it to lead.
 func (c *core) checkReady(*http.Request) error {
-	if !c.ready.Load() {
+	if c.election == nil && !c.ready.Load() {
 		return errors.New("still reading the cluster")
 	}
 	return nil
 }
 
 func (c *core) run(ctx context.Context) error {
-	if err := c.start(ctx); err != nil {
-		c.applications.queue.ShutDown()
-		c.workflowRuns.queue.ShutDown()
-		if ctx.Err() != nil {
-			return nil
+	defer c.applications.shutDown()
+	defer c.workflowRuns.shutDown()
+	defer func() {
+		if err := c.tracer.Close(); err != nil {
+			c.Logger.Error(err, "Some spans were not sent")
 		}
+	}()
+	if c.election == nil {
+		return c.work(ctx, shard.Shard{})
+	}
+	return c.election.Run(logr.NewContext(ctx, c.Logger), c.work)
+}
+
+// work runs a shard until ctx ends.
+func (c *core) work(ctx context.Context, own shard.Shard) error {
+	c.shard = own
+	if err := c.start(ctx); ctx.Err() != nil {
+		return nil
+	} else if err != nil {
 		return err
 	}
-	c.ready.Store(true)
-	c.Logger.Info("Started")
+	c.Logger.Info("Started", "shard", own.String())
 	var all sync.WaitGroup
 	defer all.Wait()
 	all.Go(func() { c.applications.run(ctx) })
 	all.Go(func() { c.workflowRuns.run(ctx) })
+	if !own.IsFirst() {
+		return nil
+	}
 	return c.sources.library.Maintain(ctx)
 }
 
@@ -113,16 +153,24 @@ func (c *core) start(ctx context.Context) error {
 	if err := c.awaitKey(ctx); err != nil {
 		return err
 	}
+	var elsewhere map[types.NamespacedName]bool
+	if !c.shard.IsWhole() {
+		var err error
+		c.applications.handover = &handover{core: c}
+		if elsewhere, err = c.applications.handover.survey(ctx); err != nil {
+			return err
+		}
+	}
 	members := c.client.Join(ctx, c.SystemNamespace, c.onClustersChange)
-	applier := apply.New(ctx, apply.Options{Client: c.client, Objects: c.metrics.Objects, OnChange: c.onObjectChange})
+	applier := apply.New(ctx, apply.Options{Client: c.client, Shard: c.shard, Objects: c.metrics.Objects, OnChange: c.onObjectChange})
 	c.deliveries.Cluster = delivery.Cluster{Applier: applier, Members: members}
-	c.revisions = revision.NewStore(ctx, c.client, c.metrics.Revisions, c.onRevisionDeleted)
+	c.revisions = revision.NewStore(ctx, c.client, c.shard, c.metrics.Revisions, c.onRevisionChange)
 	c.sources = &sources{
 		client: c.client, mapper: c.mapper, network: c.deliveries.Network,
-		workflows: c.mirror(ctx, workflowKind, c.onReferenceChange), policies: c.mirror(ctx, policyKind, c.onReferenceChange),
+		workflows: c.mirror(ctx, workflowKind, nil, c.onReferenceChange), policies: c.mirror(ctx, policyKind, nil, c.onReferenceChange),
 	}
-	c.applications.mirror = c.mirror(ctx, applicationKind, c.onApplicationChange)
-	c.workflowRuns.mirror = c.mirror(ctx, workflowRunKind, c.workflowRuns.onChange)
+	c.applications.mirror = c.mirror(ctx, applicationKind, c.shard.Selector(), c.onApplicationChange)
+	c.workflowRuns.mirror = c.mirror(ctx, workflowRunKind, c.shard.Selector(), c.workflowRuns.onChange)
 
 	info, err := c.client.Version(ctx)
 	if err != nil {
@@ -132,7 +180,7 @@ func (c *core) start(ctx context.Context) error {
 	c.sources.library, err = library.New(ctx, library.Options{
 		Client: c.client, Compiler: c.deliveries.Tools.Compiler, SystemNamespace: c.SystemNamespace, Version: c.Version, Log: c.Logger,
 		SystemPackagesOnly: c.authority != nil,
-		RevisionLimit:      c.DefinitionRevisionLimit, OnChange: c.onLibraryChange, Observe: applier.Observe, InUse: c.isPinned,
+		RevisionLimit:      c.DefinitionRevisionLimit, OnChange: c.onLibraryChange, Observe: applier.Observe, Pins: c.pins,
 	})
 	if err != nil {
 		return err
@@ -147,12 +195,15 @@ func (c *core) start(ctx context.Context) error {
 			return ctx.Err()
 		}
 	}
+	if c.ready.Store(true); c.applications.handover != nil {
+		c.applications.handover.begin(ctx, elsewhere)
+	}
 	return nil
 }
 
 // mirror follows one of our own kinds, of which an Application may also manage objects.
-func (c *core) mirror(ctx context.Context, kind schema.GroupVersionKind, onChange func(old, current *clusters.Object)) *clusters.Mirror {
-	return c.client.Mirror(ctx, clusters.MirrorOptions{Kind: kind, OnChange: func(old, current *clusters.Object) {
+func (c *core) mirror(ctx context.Context, kind schema.GroupVersionKind, selector labels.Selector, onChange func(old, current *clusters.Object)) *clusters.Mirror {
+	return c.client.Mirror(ctx, clusters.MirrorOptions{Kind: kind, Labels: selector, OnChange: func(old, current *clusters.Object) {
 		onChange(old, current)
 		c.deliveries.Cluster.Observe(old, current)
 	}})

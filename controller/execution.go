@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -33,6 +34,7 @@ type execution struct {
 	memory *engine.Memory
 	store  *runstore.Store
 	warn   func(string)
+	trace  *telemetry.Run
 
 	// version is the engine's at the last Advance, and storedVersion at the last save.
 	version, storedVersion uint64
@@ -52,16 +54,24 @@ type launch struct {
 	store    *runstore.Store
 	// controller is the kind of owner, as spans and metrics name it.
 	controller string
-	wake       func()
-	warn       func(string)
+	// uid is the owner's, and key that of an Application's run.
+	uid  types.UID
+	key  string
+	wake func()
+	warn func(string)
 }
 
 func (c *core) execute(owner types.NamespacedName, l launch) *execution {
 	runner := tracedRunner{Runner: l.runner, metrics: c.metrics, controller: l.controller}
-	return &execution{
+	defer prometheus.NewTimer(c.metrics.Launches.WithLabelValues(l.controller)).ObserveDuration()
+	e := &execution{
 		core: c, owner: owner, memory: l.memory, store: l.store, warn: l.warn, delay: minCoalescing, storedSuspend: l.recorded.Suspend,
 		run: l.workflow.Start(l.recorded, l.memory, engine.Options{Limits: c.Limits, Runner: runner, Now: time.Now, Wake: l.wake}),
 	}
+	if c.tracer != nil {
+		e.trace = c.traceRun(owner, l, e.run.Progress().StartTime.Time)
+	}
+	return e
 }
 
 func freshMemory() *engine.Memory { return engine.NewMemory(engine.Contents{}, engine.Contents{}) }
@@ -77,7 +87,7 @@ type saver struct {
 
 // advance moves the run on, and stores it if that is due. finished is true once its end is stored.
 func (e *execution) advance(ctx context.Context, s saver) (finished bool, wakeAt time.Time, err error) {
-	next := e.run.Advance(ctx)
+	next := e.run.Advance(e.trace.Enter(ctx))
 	for _, warning := range next.Warnings {
 		e.warn(warning)
 	}
@@ -102,7 +112,9 @@ func (e *execution) advance(ctx context.Context, s saver) (finished bool, wakeAt
 	}
 	e.storedVersion, e.storedSuspend, e.behindSince = e.version, progress.Suspend, time.Time{}
 	e.delay = min(max(coalescingPerSave*time.Since(now), minCoalescing), maxCoalescing)
-	e.run.Stored()
+	if e.run.Stored(); progress.Finished {
+		e.endTrace(ctx, progress)
+	}
 	return progress.Finished, next.WakeAt, nil
 }
 
@@ -151,37 +163,4 @@ func failureOf(progress v1alpha1.Progress) string {
 		}
 	}
 	return cmp.Or(progress.Message, "The workflow was "+string(progress.Phase))
-}
-
-// tracedRunner gives each attempt a span and metrics.
-type tracedRunner struct {
-	engine.Runner
-	metrics    *telemetry.Metrics
-	controller string
-}
-
-func (t tracedRunner) Attempt(ctx context.Context, attempt engine.Attempt) engine.Result {
-	name := attempt.ID
-	if attempt.GroupID != "" {
-		name = attempt.GroupID + "." + name
-	}
-	ctx, span := telemetry.StartSpan(ctx, name, "step_name", attempt.Name, "step_type", attempt.Type)
-	result := t.Runner.Attempt(ctx, attempt)
-	outcome := outcomeName(result.Outcome)
-	t.metrics.Attempt.WithLabelValues(t.controller, attempt.Type).Observe(span.End(outcome, "message", result.Message).Seconds())
-	t.metrics.Attempts.WithLabelValues(attempt.Type, outcome).Inc()
-	return result
-}
-
-func outcomeName(outcome engine.Outcome) string {
-	switch outcome {
-	case engine.Succeeded, engine.Broke:
-		return string(v1alpha1.StepSucceeded)
-	case engine.Waiting:
-		return string(v1alpha1.StepRunning)
-	case engine.Suspended:
-		return string(v1alpha1.StepSuspending)
-	default:
-		return string(v1alpha1.StepFailed)
-	}
 }

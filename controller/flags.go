@@ -2,9 +2,13 @@ package controller
 
 import (
 	"flag"
+	"strconv"
+	"strings"
 
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/engine"
+	"github.com/lateen-dev/lateen/internal/outbound"
+	"github.com/lateen-dev/lateen/internal/shard"
 )
 
 // AddFlags defines the flags of lateen-controller.
@@ -22,7 +26,50 @@ func (o *Options) AddFlags(flags *flag.FlagSet) {
 	flags.IntVar(&o.Limits.Concurrency, "max-concurrent-steps", engine.DefaultConcurrency, "steps of one run to attempt at once")
 	flags.IntVar(&o.Limits.MaxItems, "max-for-each-items", engine.DefaultMaxItems, "longest list of a forEach")
 	flags.BoolVar(&o.Limits.SuspendOnFailure, "suspend-on-failure", false, "suspend a run when a step has used up its retries")
+	o.addOutboundFlags(flags)
+	o.addElectionFlags(flags)
 	o.Admission.addFlags(flags)
+}
+
+func (o *Options) addOutboundFlags(flags *flag.FlagSet) {
+	flags.DurationVar(&o.MaxOutboundTimeout, "max-outbound-timeout", outbound.DefaultMaxTimeout, "longest time that a step's call may take")
+	flags.Int64Var(&o.MaxResponseBytes, "max-response-bytes", outbound.DefaultMaxResponseBytes, "largest HTTP response that a step may read")
+	flags.Func("deny-networks", "comma list of networks, such as 10.0.0.0/8, that steps may not call", eachOf(func(text string) error {
+		network, err := outbound.ParseNetwork(text)
+		o.DenyNetworks = append(o.DenyNetworks, network)
+		return err
+	}))
+	flags.Func("deny-hosts", "comma list of hosts, such as *.example.com, that steps may not call", eachOf(func(text string) error {
+		host, err := outbound.ParseHost(text)
+		o.DenyHosts = append(o.DenyHosts, host)
+		return err
+	}))
+}
+
+func eachOf(add func(item string) error) func(list string) error {
+	return func(list string) error {
+		for item := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
+			if err := add(item); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+func (o *Options) addElectionFlags(flags *flag.FlagSet) {
+	election := &Election{}
+	flags.BoolFunc("leader-elect", "work only while holding a Lease, so that several replicas may run", func(text string) error {
+		on, err := strconv.ParseBool(text)
+		if o.Election = nil; on {
+			o.Election = election
+		}
+		return err
+	})
+	flags.IntVar(&election.Shards, "shards", 1, "replicas that work at once, each on its own Applications; needs --leader-elect")
+	flags.StringVar(&election.Name, "leader-election-id", shard.DefaultName, "name of the first shard's Lease; the default is KubeVela's, which keeps it out")
+	flags.StringVar(&election.Namespace, "leader-election-namespace", "", "namespace of the Leases (default that of the system's definitions)")
+	flags.DurationVar(&election.LeaseDuration, "leader-election-lease-duration", shard.DefaultLeaseDuration, "how long a shard waits for a replica that has died")
 }
 
 func (a *Admission) addFlags(flags *flag.FlagSet) {

@@ -49,7 +49,11 @@ type loop[S session] struct {
 	durations *prometheus.HistogramVec
 	open      func(*clusters.Object) S
 	queue     priorityqueue.PriorityQueue[types.NamespacedName]
-	mirror    *clusters.Mirror
+	// shutDown stops the queue, which a second call of its own would not survive.
+	shutDown func()
+	mirror   *clusters.Mirror
+	// handover is nil for owners that have no records, and without shards.
+	handover *handover
 
 	mu       sync.RWMutex
 	sessions map[types.NamespacedName]S
@@ -59,7 +63,7 @@ func newLoop[S session](c *core, noun string, durations *prometheus.HistogramVec
 	queue := priorityqueue.New(noun, func(o *priorityqueue.Opts[types.NamespacedName]) {
 		o.RateLimiter, o.Log = workqueue.NewTypedItemExponentialFailureRateLimiter[types.NamespacedName](firstRetry, lastRetry), logr.Discard()
 	})
-	return &loop[S]{core: c, noun: noun, durations: durations, open: open, queue: queue, sessions: map[types.NamespacedName]S{}}
+	return &loop[S]{core: c, noun: noun, durations: durations, open: open, queue: queue, shutDown: sync.OnceFunc(queue.ShutDown), sessions: map[types.NamespacedName]S{}}
 }
 
 func (l *loop[S]) wake(name types.NamespacedName) { l.queue.Add(name) }
@@ -97,7 +101,7 @@ func (l *loop[S]) run(ctx context.Context) {
 		})
 	}
 	<-ctx.Done()
-	l.queue.ShutDown()
+	l.shutDown()
 	workers.Wait()
 	for _, s := range l.all() {
 		s.stop()
@@ -105,18 +109,21 @@ func (l *loop[S]) run(ctx context.Context) {
 }
 
 func (l *loop[S]) visit(ctx context.Context, name types.NamespacedName) {
-	object := l.mirror.Get(name.Namespace, name.Name)
-	s, ok := l.sessionFor(name, object)
-	if !ok {
-		l.queue.Forget(name)
+	s, object, err := l.claim(ctx, name)
+	if object == nil {
+		l.follow(logr.NewContext(ctx, l.core.Logger.WithValues(l.noun, name.String())), name, time.Time{}, err)
 		return
 	}
 	ctx, span := telemetry.StartPass(ctx, l.core.Logger, l.noun, name.String())
 	before := s.phase()
 	wakeAt, err := guardedPass(ctx, s, object)
 	after := s.phase()
-	l.durations.WithLabelValues(before, after).Observe(span.End(after).Seconds())
+	l.durations.WithLabelValues(l.core.metrics.Phases.Of(before), l.core.metrics.Phases.Of(after)).Observe(span.End(after).Seconds())
+	l.follow(ctx, name, wakeAt, err)
+}
 
+// follow schedules the next visit.
+func (l *loop[S]) follow(ctx context.Context, name types.NamespacedName, wakeAt time.Time, err error) {
 	switch {
 	case ctx.Err() != nil:
 	case err == nil:
@@ -132,22 +139,34 @@ func (l *loop[S]) visit(ctx context.Context, name types.NamespacedName) {
 	}
 }
 
-// sessionFor returns false if there is nothing to do now. The session of an owner that is gone
-// is let go only once its attempts have ended, each of which asks for a pass.
-func (l *loop[S]) sessionFor(name types.NamespacedName, object *clusters.Object) (s S, ok bool) {
-	if s, ok = l.find(name); ok && object != nil && s.uid() == object.UID {
-		return s, true
+// claim returns an owner with its session, or no owner if there is nothing to do now. The session of
+// one that is gone, or has moved, is let go only once its attempts have ended, each of which asks for a pass.
+func (l *loop[S]) claim(ctx context.Context, name types.NamespacedName) (s S, object *clusters.Object, err error) {
+	if object, err = l.core.assign(ctx, l.mirror.Get(name.Namespace, name.Name)); err != nil {
+		return s, nil, err
 	}
-	if ok && !s.stop() {
-		return s, false
+	s, known := l.find(name)
+	if known && object != nil && s.uid() == object.UID {
+		return s, object, nil
+	}
+	if known && !s.stop() {
+		return s, nil, nil
+	}
+	l.mu.Lock()
+	delete(l.sessions, name)
+	l.mu.Unlock()
+	if l.handover != nil && object == nil {
+		err = l.handover.send(ctx, name)
+	} else if l.handover != nil {
+		err = l.handover.receive(ctx, object)
+	}
+	if object == nil || err != nil {
+		return s, nil, err
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if delete(l.sessions, name); object == nil {
-		return s, false
-	}
 	l.sessions[name] = l.open(object)
-	return l.sessions[name], true
+	return l.sessions[name], object, nil
 }
 
 // isOvertaken reports whether someone else has written first, which is no fault.

@@ -1,9 +1,7 @@
 package controller
 
 import (
-	"bytes"
 	"slices"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -24,6 +22,9 @@ func (c *core) onApplicationChange(old, current *clusters.Object) {
 func (c *core) onObjectChange(owner types.NamespacedName, object *clusters.Object) {
 	app, ok := c.applications.find(owner)
 	if !ok {
+		if object.Kind == trackerKind.Kind {
+			c.onRecord(owner)
+		}
 		return // its first pass is still to come
 	}
 	if run := app.watched.Load(); run != nil {
@@ -36,8 +37,10 @@ func (c *core) onObjectChange(owner types.NamespacedName, object *clusters.Objec
 	c.applications.wake(owner)
 }
 
-func (c *core) onRevisionDeleted(owner types.NamespacedName) {
-	if app, ok := c.applications.find(owner); ok {
+func (c *core) onRevisionChange(owner types.NamespacedName, removed bool) {
+	if app, ok := c.applications.find(owner); !ok {
+		c.onRecord(owner)
+	} else if removed {
 		app.reconsider()
 	}
 }
@@ -75,26 +78,4 @@ func (c *core) loadPackages() {
 			c.Logger.Error(err, "A Package is left out")
 		}
 	}
-}
-
-// isPinned reports whether anything names a DefinitionRevision, such as web-v1.2.3, exactly or by
-// a range. It searches the text of specs, so it knows of owners that have had no pass yet.
-func (c *core) isPinned(_, revision string) bool {
-	var spellings [][]byte
-	for i := range revision {
-		if !strings.HasPrefix(revision[i:], "-v") {
-			continue
-		}
-		for pin := revision[i+1:]; pin != ""; pin = pin[:max(strings.LastIndex(pin, "."), 0)] {
-			spellings = append(spellings, []byte(`"`+revision[:i]+"@"+pin+`"`))
-		}
-	}
-	for _, mirror := range []*clusters.Mirror{c.applications.mirror, c.workflowRuns.mirror, c.sources.workflows, c.sources.policies} {
-		for _, object := range mirror.All() {
-			if slices.ContainsFunc(spellings, func(spelling []byte) bool { return bytes.Contains(object.Content(), spelling) }) {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -132,7 +132,7 @@ func (w *workflowRun) start(ctx context.Context) (retryAt time.Time, err error) 
 	w.modes = run.Workflow.Modes()
 	w.execution = w.execute(w.name, launch{
 		workflow: run.Workflow, runner: w.deliveries.Tools.Runner(deps, options, run.StepDefinition),
-		recorded: recorded, memory: memory, store: store, controller: w.workflowRuns.noun,
+		recorded: recorded, memory: memory, store: store, controller: w.workflowRuns.noun, uid: w.uid(),
 		wake: func() { w.workflowRuns.wake(w.name) }, warn: w.warn,
 	})
 	return retryAt, nil

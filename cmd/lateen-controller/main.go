@@ -3,10 +3,12 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 
+	"go.opentelemetry.io/otel"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
@@ -14,7 +16,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/lateen-dev/lateen/controller"
+	"github.com/lateen-dev/lateen/internal/install"
 	"github.com/lateen-dev/lateen/internal/telemetry"
+	"github.com/lateen-dev/lateen/internal/telemetry/otlp"
 )
 
 func main() {
@@ -28,9 +32,14 @@ func run() error {
 	options := controller.Options{Registry: metrics.Registry}
 	options.AddFlags(flag.CommandLine)
 	logFormat := flag.String("log-format", "json", "json, or text, which `vela workflow logs` reads")
+	collector := flag.String("otlp-endpoint", "", "URL of an OpenTelemetry collector to send traces to (default $OTEL_EXPORTER_OTLP_ENDPOINT, or none)")
 	verbosity := flag.Int("v", 0, "detail of the log")
+	release := flag.Bool("release-finalizers", false, "wait for the controller's pods to end, remove its finalizers, and exit; the chart does this when it is uninstalled")
 	if flag.Parse(); flag.NArg() > 0 {
 		return fmt.Errorf("unexpected argument %q", flag.Arg(0))
+	}
+	if options.Election == nil && flag.Lookup("shards").Value.String() != "1" {
+		return errors.New("--shards needs --leader-elect")
 	}
 
 	var err error
@@ -39,9 +48,17 @@ func run() error {
 	}
 	ctrllog.SetLogger(options.Logger)
 	klog.SetLogger(options.Logger)
+	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { options.Logger.Error(err, "Cannot send traces") }))
+	ctx := signals.SetupSignalHandler()
+	if options.Traces, err = otlp.NewExporter(ctx, *collector); err != nil {
+		return err
+	}
 	cluster, err := config.GetConfig()
 	if err != nil {
 		return fmt.Errorf("find the cluster: %w", err)
 	}
-	return controller.Run(signals.SetupSignalHandler(), cluster, options)
+	if *release {
+		return install.ReleaseFinalizers(signals.SetupSignalHandler(), cluster, options.SystemNamespace)
+	}
+	return controller.Run(ctx, cluster, options)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/clusters"
 	"github.com/lateen-dev/lateen/internal/identity"
+	"github.com/lateen-dev/lateen/internal/shard"
 )
 
 // parallelism bounds the writes or deletes of one batch that are in flight.
@@ -39,6 +40,8 @@ var (
 // Options is what an Applier needs.
 type Options struct {
 	Client *clusters.Client
+	// Shard is that of the Applications, and so of their trackers.
+	Shard shard.Shard
 	// Objects counts what is done to objects, by the label `action`.
 	Objects *prometheus.CounterVec
 	// OnChange hears of each change that others make to an Application's objects or trackers. For
@@ -66,7 +69,7 @@ func New(ctx context.Context, options Options) *Applier {
 		}
 		return cluster.Mirror(ctx, clusters.MirrorOptions{Kind: ref.Kind, Labels: selector, OnChange: a.Observe}), nil
 	}
-	a.trackers = a.Client.Mirror(ctx, clusters.MirrorOptions{Kind: trackerKind, OwnerOf: OwnerOf, OnChange: a.Observe})
+	a.trackers = a.Client.Mirror(ctx, clusters.MirrorOptions{Kind: trackerKind, Labels: a.Shard.Selector(), OwnerOf: OwnerOf, OnChange: a.Observe})
 	return a
 }
 

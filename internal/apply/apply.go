@@ -43,7 +43,9 @@ func (l *Ledger) Apply(ctx context.Context, creator string, manifests []*Manifes
 			return nil, err
 		}
 		err := inParallel(len(batch), func(i int) (err error) {
+			ctx, span := traceApply(ctx, batch[i].ref)
 			live[positions[i]], err = l.write(ctx, batch[i], policy.OnUpdate)
+			span.EndWith(err)
 			return l.explain(err, batch[i].ref)
 		})
 		for i, d := range batch {
@@ -170,7 +172,9 @@ func (a *Applier) ApplyUntracked(ctx context.Context, ownerLabels map[string]str
 	for i, manifest := range manifests {
 		d, err := a.prepare(manifest, owner)
 		if err == nil {
+			ctx, span := traceApply(ctx, d.ref)
 			live[i], err = a.applyUntracked(ctx, d, warn)
+			span.EndWith(err)
 		}
 		if err != nil {
 			return nil, explain(err, clusters.RefOf(manifest.source), func(clusters.Ref) bool { return false })

@@ -111,6 +111,7 @@ func (l *Ledger) storeTracker(ctx context.Context, metadata metav1.ObjectMeta, t
 func (l *Ledger) trackerMetadata(trackerType v1beta1.TrackerType, sequence int) metav1.ObjectMeta {
 	metadata := metav1.ObjectMeta{Labels: l.ownerLabels(), Finalizers: []string{oam.FinalizerTracker}}
 	metadata.Labels[oam.LabelAppUID] = string(l.owner.UID)
+	l.Shard.Mark(metadata.Labels)
 	if trackerType == v1beta1.TrackerVersioned {
 		metadata.Labels[oam.LabelAppRevision] = l.owner.Revision
 		metadata.Annotations = map[string]string{

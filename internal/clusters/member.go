@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
 	"github.com/lateen-dev/lateen/internal/identity"
+	"github.com/lateen-dev/lateen/internal/shard"
 )
 
 // A member is asked for its version to see whether it is there: now and then, whenever a request
@@ -97,6 +98,7 @@ func (m *member) attend(ctx context.Context, secret *Object, connected func(*Cli
 	if err != nil {
 		return err
 	}
+	config.Wrap(shard.GuardIn(ctx))
 	client, err := Connect(config)
 	if err != nil {
 		return err

@@ -41,9 +41,9 @@ type Options struct {
 	// Observe hears of every change that the mirrors see, since an Application may manage
 	// definitions. It must not block.
 	Observe func(old, current *clusters.Object)
-	// InUse reports whether an Application is pinned to a revision, given by the Namespace and Name
-	// of the Definition that Lookup returns. Such a revision is never pruned.
-	InUse func(namespace, name string) bool
+	// Pins returns a test of whether an Application is now pinned to a revision, given by the Namespace
+	// and Name of the Definition that Lookup returns. Such a revision is never pruned.
+	Pins func(context.Context) (func(namespace, name string) bool, error)
 }
 
 // Library holds the definitions of one cluster. It is safe for concurrent use.

@@ -46,7 +46,7 @@ func (t task) in(queue priorityqueue.PriorityQueue[task], options priorityqueue.
 }
 
 // Maintain keeps up the revisions, schema ConfigMaps and status of definitions until ctx ends. It
-// writes only what differs. Only one process may run it, and not before InUse can answer.
+// writes only what differs. Only one process may run it, and not before Pins can answer.
 func (l *Library) Maintain(ctx context.Context) error {
 	queue := priorityqueue.New[task]("definitions")
 	shutDown := sync.OnceFunc(queue.ShutDown) // a second call panics

@@ -1,6 +1,7 @@
 package library_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -83,8 +84,10 @@ func TestADefinitionGetsARevisionAndSchemas(t *testing.T) {
 func TestHistoryLimitedToTwoKeepsAPinnedRevision(t *testing.T) {
 	f := newFixture(t)
 	var released atomic.Bool
-	r := f.maintain(library.Options{RevisionLimit: 2, InUse: func(namespace, name string) bool {
-		return namespace == f.namespace && name == "web-v1" && !released.Load()
+	r := f.maintain(library.Options{RevisionLimit: 2, Pins: func(context.Context) (func(namespace, name string) bool, error) {
+		return func(namespace, name string) bool {
+			return namespace == f.namespace && name == "web-v1" && !released.Load()
+		}, nil
 	}})
 	for n := 1; n <= 5; n++ {
 		f.edit(n)

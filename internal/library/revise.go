@@ -82,8 +82,15 @@ func dependentOf(owner *clusters.Object, name, nameLabel string) metav1.ObjectMe
 // prune deletes the oldest revisions beyond the limit, and reports whether it spared any.
 func (l *Library) prune(ctx context.Context, h *history, current *entry) (spared bool, err error) {
 	others := slices.DeleteFunc(slices.Clone(h.revisions), func(r *entry) bool { return r == current })
-	for _, r := range others[:max(0, len(others)-max(0, l.options.RevisionLimit))] {
-		if l.options.InUse != nil && l.options.InUse(r.definition.Namespace, r.definition.Name) {
+	excess := others[:max(0, len(others)-max(0, l.options.RevisionLimit))]
+	isPinned := func(_, _ string) bool { return false }
+	if len(excess) > 0 && l.options.Pins != nil {
+		if isPinned, err = l.options.Pins(ctx); err != nil {
+			return false, err
+		}
+	}
+	for _, r := range excess {
+		if isPinned(r.definition.Namespace, r.definition.Name) {
 			spared = true
 			continue
 		}

@@ -43,6 +43,8 @@ type Options struct {
 
 	MaxTimeout       time.Duration
 	MaxResponseBytes int64
+	// Permit, if set, can refuse each request and each connection.
+	Permit func() error
 
 	// Resolve, Dial and Proxy default to the system's resolver, its network, and the proxy that
 	// the environment names. Dial is given only addresses that have been checked.
@@ -71,6 +73,9 @@ func New(options Options) *Client {
 	}
 	if options.Dial == nil {
 		options.Dial = (&net.Dialer{}).DialContext
+	}
+	if options.Permit == nil {
+		options.Permit = func() error { return nil }
 	}
 	if options.Proxy == nil {
 		options.Proxy = http.ProxyFromEnvironment
@@ -132,6 +137,9 @@ type bounded struct {
 }
 
 func (b bounded) RoundTrip(request *http.Request) (*http.Response, error) {
+	if err := b.options.Permit(); err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithTimeout(request.Context(), b.options.MaxTimeout)
 	response, err := b.transport.RoundTrip(request.WithContext(ctx))
 	if err != nil {

@@ -30,7 +30,7 @@ const patience = time.Second
 // checked, so that a name cannot change its meaning in between.
 func (c *Client) DialContext(ctx context.Context, network, address string) (net.Conn, error) {
 	host, port, err := net.SplitHostPort(address)
-	if err != nil {
+	if err := errors.Join(err, c.options.Permit()); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.options.MaxTimeout)

@@ -151,7 +151,7 @@ func (j *job) applyAttributes(d *draft, object *Object) error {
 func (j *job) inherit(object *Object) {
 	labels := maps.Clone(j.app.Labels)
 	// An Application that another one made has these of its own, and they say nothing true of its objects.
-	deleteKeys(labels, oam.LabelRenderHash, oam.LabelCluster, oam.LabelRevision, oam.LabelReplicaKey,
+	deleteKeys(labels, oam.LabelShard, oam.LabelRenderHash, oam.LabelCluster, oam.LabelRevision, oam.LabelReplicaKey,
 		oam.LabelWorkloadType, oam.LabelTraitType, oam.LabelTraitResource, oam.LabelManageWorkload)
 	deleteKeys(labels, strings.Split(j.app.Annotations[oam.AnnotationFilterLabels], ",")...)
 	addLabels(object, labels)

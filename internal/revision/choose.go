@@ -99,7 +99,7 @@ func (s *Store) latest(ctx context.Context, app *v1beta1.Application) (revision 
 	if revision = s.mirror.Get(app.Namespace, name); revision == nil {
 		revision, err = s.client.Find(ctx, clusters.Ref{Kind: kind, Namespace: app.Namespace, Name: name})
 	}
-	if revision != nil && (!belongsTo(revision, app) || ownerOf(revision).Name != app.Name) {
+	if revision != nil && (!belongsTo(revision, app) || OwnerOf(revision).Name != app.Name) {
 		return nil, nil
 	}
 	return revision, err

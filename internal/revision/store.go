@@ -21,6 +21,7 @@ import (
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/clusters"
 	"github.com/lateen-dev/lateen/internal/identity"
+	"github.com/lateen-dev/lateen/internal/shard"
 )
 
 const (
@@ -52,14 +53,14 @@ type Store struct {
 	actions *prometheus.CounterVec
 }
 
-// NewStore returns a Store, whose watch lasts until ctx ends. onDelete hears of each Application
-// that someone else has deleted a revision of, and must not block.
-func NewStore(ctx context.Context, client *clusters.Client, actions *prometheus.CounterVec, onDelete func(app types.NamespacedName)) *Store {
+// NewStore returns the Store of a shard, whose watch lasts until ctx ends. onChange hears of each
+// Application that someone else has added or removed a revision of, and must not block.
+func NewStore(ctx context.Context, client *clusters.Client, of shard.Shard, actions *prometheus.CounterVec, onChange func(app types.NamespacedName, removed bool)) *Store {
 	return &Store{client: client, actions: actions, mirror: client.Mirror(ctx, clusters.MirrorOptions{
-		Kind: kind, MetadataOnly: true, OwnerOf: ownerOf,
+		Kind: kind, Labels: of.Selector(), MetadataOnly: true, OwnerOf: OwnerOf,
 		OnChange: func(old, current *clusters.Object) {
-			if current == nil {
-				onDelete(ownerOf(old))
+			if old == nil || current == nil {
+				onChange(OwnerOf(cmp.Or(current, old)), current == nil)
 			}
 		},
 	})}
@@ -68,7 +69,8 @@ func NewStore(ctx context.Context, client *clusters.Client, actions *prometheus.
 // Synced is closed once all revisions are known.
 func (s *Store) Synced() <-chan struct{} { return s.mirror.Synced() }
 
-func ownerOf(revision *clusters.Object) types.NamespacedName {
+// OwnerOf returns the Application that a revision's labels name.
+func OwnerOf(revision *clusters.Object) types.NamespacedName {
 	return types.NamespacedName{Namespace: revision.Namespace, Name: revision.Labels[oam.LabelAppName]}
 }
 

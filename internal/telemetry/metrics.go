@@ -2,6 +2,8 @@ package telemetry
 
 import (
 	"errors"
+	"strings"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 )
@@ -14,7 +16,12 @@ type Metrics struct {
 	Attempt, ApplyComponent                  *prometheus.HistogramVec
 	Attempts, Revisions, Objects             *prometheus.CounterVec
 	ProbeSamples                             *prometheus.CounterVec
-	RunsStarted                              prometheus.Counter
+	Stages, Launches                         *prometheus.HistogramVec
+
+	// Phases bounds what is read from a status, which users can edit.
+	Phases      Label
+	stepTypes   Label
+	RunsStarted prometheus.Counter
 }
 
 // NewMetrics registers the metrics.
@@ -39,6 +46,8 @@ func NewMetrics(registry prometheus.Registerer) (*Metrics, error) {
 		WorkflowRunFinished: histogram("workflowrun_finished_time_seconds", "Duration of a WorkflowRun.", long, "phase"),
 		Attempt:             histogram("workflowrun_step_duration_ms", "Duration of an attempt at a step, in seconds despite the name.", short, "controller", "step_type"),
 		ApplyComponent:      histogram("apply_component_time_seconds", "Time to render, apply and judge a component.", short, "stage"),
+		Stages:              histogram("kubevela_app_reconcile_time_seconds", "Duration of a stage of a pass over an Application.", short, "stage"),
+		Launches:            histogram("generate_task_runners_time_seconds", "Time to set up a run's steps.", short, "controller"),
 		Attempts:            counter("lateen_step_attempts_total", "Attempts at steps, by outcome.", "step_type", "outcome"),
 		Revisions:           counter("lateen_revisions_total", "ApplicationRevisions created, reused and pruned.", "action"),
 		Objects:             counter("lateen_objects_total", "Managed objects, by what was done to them.", "action"),
@@ -46,6 +55,17 @@ func NewMetrics(registry prometheus.Registerer) (*Metrics, error) {
 		RunsStarted:         counter("workflowrun_initialized_num", "Runs started.").WithLabelValues(),
 	}
 	return metrics, errors.Join(errs...)
+}
+
+// StepType returns the value of the label step_type, which leaves out a pinned version.
+func (m *Metrics) StepType(stepType string) string {
+	name, _, _ := strings.Cut(stepType, "@")
+	return m.stepTypes.Of(name)
+}
+
+// TimeStage starts the clock for a stage, and returns what stops it.
+func (m *Metrics) TimeStage(stage string) func() time.Duration {
+	return prometheus.NewTimer(m.Stages.WithLabelValues(stage)).ObserveDuration
 }
 
 // Census is a gauge whose values are counted when it is scraped, so that it cannot drift.

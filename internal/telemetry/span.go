@@ -6,17 +6,19 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	"go.opentelemetry.io/otel/trace"
 	"k8s.io/apimachinery/pkg/util/rand"
 )
 
-// Span is a timed piece of work. Its id is its parent's, a dot, and its own name, and is on
-// every line that is logged within it.
+// Span is a timed piece of work, as KubeVela logs it. Its id is its parent's, a dot, and its own
+// name, and is on every line that is logged within it. So are the ids of the trace that it is in.
 type Span struct {
 	id     string
 	start  time.Time
 	root   logr.Logger
 	fields []any
-	log    logr.Logger
+	// untraced is log without the ids of a trace.
+	log, untraced logr.Logger
 }
 
 type spanKey struct{}
@@ -37,7 +39,10 @@ func StartSpan(ctx context.Context, name string, fields ...any) (context.Context
 
 func start(ctx context.Context, id string, root logr.Logger, fields []any) (context.Context, *Span) {
 	span := &Span{id: id, start: time.Now(), root: root, fields: fields}
-	span.log = root.WithValues(append([]any{"spanID", id}, fields...)...)
+	span.untraced = root.WithValues(append([]any{"spanID", id}, fields...)...)
+	if span.log = span.untraced; IsTraced(ctx) {
+		span.log = span.log.WithValues(idsOf(trace.SpanFromContext(ctx))...)
+	}
 	return logr.NewContext(context.WithValue(ctx, spanKey{}, span), span.log), span
 }
 
