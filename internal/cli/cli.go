@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,18 +40,21 @@ func Main(ctx context.Context, args []string, in io.Reader, out, errOut io.Write
 	// Cobra would adopt the flags that the sandbox's Kubernetes packages have registered.
 	pflag.CommandLine = pflag.NewFlagSet("", pflag.ContinueOnError)
 	root := newRoot(s)
-	root.SetArgs(args)
+	root.SetArgs(withGoFlags(args))
 	root.SetOut(out)
 	root.SetErr(errOut)
 	err := errors.Join(root.ExecuteContext(ctx), s.out.Err())
 	if err == nil {
 		return 0
 	}
-	s.err.Printf("error: %v\n", err)
+	exit, hasCode := errors.AsType[exitError](err)
+	if !hasCode || err.Error() != (exitError{code: exit.code}).Error() {
+		s.err.Printf("error: %v\n", err)
+	}
 	if errors.Is(err, errInterrupted) {
 		return exitInterrupted
 	}
-	return exitFailure
+	return cmp.Or(exit.code, exitFailure)
 }
 
 func newRoot(s streams) *cobra.Command {
@@ -69,8 +73,9 @@ func newRoot(s streams) *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	addGroup("With no cluster:", newRun(s), newRender(s), newSandbox(s))
-	addGroup("On a cluster:", newInstall(s), newUp(s), newLs(s), newStatus(s), newDelete(s), newWorkflow(s), newRevision(s), newMembers(s))
+	addGroup("With no cluster:", newRun(s), newRender(s), newLint(s), newGraph(s), newSandbox(s))
+	addGroup("On a cluster:", newInstall(s), newUninstall(s), newUp(s), newDiff(s), newLs(s), newStatus(s), newDelete(s), newWorkflow(s), newRevision(s), newMembers(s))
+	addGroup("For authors of definitions:", newDef(s))
 	root.AddCommand(newVersion(s))
 	return root
 }

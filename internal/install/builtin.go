@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/lateen-dev/lateen/definitions"
@@ -27,6 +28,8 @@ func builtinsByKind() (map[string][]*unstructured.Unstructured, error) {
 			return nil, fmt.Errorf("built-in %s: %w", definition.Name, err)
 		}
 		object := &unstructured.Unstructured{Object: fields}
+		// The webhook that checks definitions knows the built-in ones by this.
+		object.SetLabels(labels.Merge(object.GetLabels(), labels.Set{"app.kubernetes.io/part-of": Name}))
 		byKind[object.GetKind()] = append(byKind[object.GetKind()], object)
 	}
 	return byKind, nil

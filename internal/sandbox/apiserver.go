@@ -78,11 +78,11 @@ type apiServer struct {
 }
 
 // startAPIServer returns once the server is ready.
-func startAPIServer(ctx context.Context, opts *options.ServerRunOptions, listener *apiListener) (*apiServer, error) {
+func startAPIServer(ctx context.Context, opts *options.ServerRunOptions, listener *apiListener, services *forwards) (*apiServer, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	server, err := buildAPIServer(ctx, opts)
+	server, err := buildAPIServer(ctx, opts, services)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func startAPIServer(ctx context.Context, opts *options.ServerRunOptions, listene
 	return api, nil
 }
 
-func buildAPIServer(ctx context.Context, opts *options.ServerRunOptions) (*aggregator.APIAggregator, error) {
+func buildAPIServer(ctx context.Context, opts *options.ServerRunOptions, services *forwards) (*aggregator.APIAggregator, error) {
 	completedOpts, err := opts.Complete(ctx)
 	if err != nil {
 		return nil, err
@@ -121,9 +121,7 @@ func buildAPIServer(ctx context.Context, opts *options.ServerRunOptions) (*aggre
 	// Proxies, webhooks and API services behind a Service all go through this
 	// transport. Their simulated addresses may be real on the user's network.
 	config.KubeAPIs.ControlPlane.ProxyTransport.Proxy = nil
-	config.KubeAPIs.ControlPlane.ProxyTransport.DialContext = func(context.Context, string, string) (net.Conn, error) {
-		return nil, node.ErrSimulated
-	}
+	config.KubeAPIs.ControlPlane.ProxyTransport.DialContext = services.dial
 	extensions := config.ApiExtensions.GenericConfig
 	extensions.AdmissionControl = admission.NewChainHandler(settledCRDs{}, extensions.AdmissionControl)
 	// See bootstrap.

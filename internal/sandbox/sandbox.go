@@ -40,6 +40,7 @@ type Options struct {
 type Sandbox struct {
 	config     *rest.Config
 	kubeconfig string
+	forwards   forwards
 	network    *network.Network
 
 	// teardown holds one entry for each part started, in starting order.
@@ -99,7 +100,7 @@ func (s *Sandbox) start(ctx context.Context, opts Options) error {
 	kubelet := node.StartKubelet(creds.serving)
 	s.onStop(kubelet.Close)
 
-	api, err := startAPIServer(ctx, apiServerOptions(dir, listener, store, kubelet), listener)
+	api, err := startAPIServer(ctx, apiServerOptions(dir, listener, store, kubelet), listener, &s.forwards)
 	if err != nil {
 		return fmt.Errorf("kube-apiserver: %w", err)
 	}
