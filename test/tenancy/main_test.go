@@ -1,0 +1,58 @@
+// Package tenancy_test runs the controller as the chart installs it, for users who are limited to
+// one namespace.
+package tenancy_test
+
+import (
+	"context"
+	"flag"
+	"os"
+	"testing"
+
+	"github.com/go-logr/logr"
+	"k8s.io/client-go/rest"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/lateen-dev/lateen/controller"
+	"github.com/lateen-dev/lateen/internal/install"
+	"github.com/lateen-dev/lateen/internal/install/installtest"
+	"github.com/lateen-dev/lateen/internal/sandbox"
+	"github.com/lateen-dev/lateen/internal/sandbox/sandboxtest"
+	"github.com/lateen-dev/lateen/internal/telemetry"
+)
+
+var (
+	config *rest.Config
+	// asController is the ServiceAccount's, whose writes no webhook sees.
+	asController *rest.Config
+	// logFile holds all that the replicas log, in full detail.
+	logFile string
+)
+
+func TestMain(m *testing.M) {
+	// Nearly all of a test's time is waiting.
+	if err := flag.Set("test.parallel", "16"); err != nil {
+		panic(err)
+	}
+	ctrllog.SetLogger(logr.Discard())
+	sandboxtest.Main(m, func(box *sandbox.Sandbox) error {
+		ctx := context.Background()
+		if err := installtest.Install(ctx, box, install.Values{"extraArgs": []string{"--allow-loopback"}}); err != nil {
+			return err
+		}
+		pod, err := installtest.ReadPod(ctx, box)
+		if err != nil {
+			return err
+		}
+		config, asController, logFile = box.Config(), pod.Config, box.Kubeconfig()+".controller.log"
+		log, err := os.Create(logFile)
+		if err != nil {
+			return err
+		}
+		if pod.Options.Logger, err = telemetry.NewLogger(log, "json", 2); err != nil {
+			return err
+		}
+		// Both replicas start at once, and must agree on the keys.
+		go func() { panic(controller.Run(ctx, pod.Config, pod.Options)) }()
+		return pod.ServeWebhooks(ctx)
+	})
+}
