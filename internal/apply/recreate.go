@@ -43,8 +43,8 @@ func (w *writer) mustRecreate(ctx context.Context, object, live *unstructured.Un
 	return err == nil && slices.ContainsFunc(paths, func(path string) bool { return !sameAt(live, outcome, path) }), err
 }
 
-// recreate deletes the live object, but only once its successor is known to be acceptable.
-func (w *writer) recreate(ctx context.Context) error {
+// checkRecreate refuses to delete a live object that must stay, or whose successor is not acceptable.
+func (w *writer) checkRecreate(ctx context.Context) error {
 	if len(sharersOf(w.live.Annotations)) > 1 {
 		return errors.New("would have to be deleted and created again, but other Applications share it")
 	}
@@ -62,6 +62,14 @@ func (w *writer) recreate(ctx context.Context) error {
 	// A port or a share of a quota may be taken by the very object that is to go.
 	err = w.Client.CheckCreate(ctx, w.desired.ref, object.Object)
 	if err != nil && !isAllocated(err) && !strings.Contains(err.Error(), "exceeded quota") {
+		return err
+	}
+	return nil
+}
+
+// recreate deletes the live object, so that the next write creates it.
+func (w *writer) recreate(ctx context.Context) error {
+	if err := w.checkRecreate(ctx); err != nil {
 		return err
 	}
 	// Forgotten first, or a crash now would leave it looking like a Job that was cleaned up.

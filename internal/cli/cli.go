@@ -74,7 +74,7 @@ func newRoot(s streams) *cobra.Command {
 		}
 	}
 	addGroup("With no cluster:", newRun(s), newRender(s), newLint(s), newGraph(s), newSandbox(s))
-	addGroup("On a cluster:", newInstall(s), newUninstall(s), newUp(s), newDiff(s), newLs(s), newStatus(s), newDelete(s), newWorkflow(s), newRevision(s), newMembers(s))
+	addGroup("On a cluster:", newInstall(s), newUninstall(s), newUp(s), newDiff(s), newLs(s), newStatus(s), newDelete(s), newWorkflow(s), newRevision(s), newMembers(s), newMigrate(s))
 	addGroup("For authors of definitions:", newDef(s))
 	root.AddCommand(newVersion(s))
 	return root

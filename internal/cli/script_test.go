@@ -51,7 +51,7 @@ func TestEveryExampleIsRun(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, example := range examples {
-		if !strings.Contains(string(shop)+string(others), " $EXAMPLES/"+example.Name()) {
+		if !example.IsDir() && !strings.Contains(string(shop)+string(others), " $EXAMPLES/"+example.Name()) {
 			t.Errorf("no script runs examples/%s", example.Name())
 		}
 	}
@@ -86,7 +86,7 @@ func runScripts(t *testing.T, dir string, setup func(*testscript.Env) error) {
 	}
 	testscript.Run(t, testscript.Params{
 		Dir:  filepath.Join("testdata", dir),
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"eventually": eventually, "kube": kube, "empty": empty},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"eventually": eventually, "exits": exits, "kube": kube, "empty": empty},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("EXAMPLES", examples)
 			if setup == nil {

@@ -87,12 +87,20 @@ func Inspect(ctx context.Context, app *v1beta1.Application, sources Sources) (*P
 		Policies: policy.Named(app.Spec.Policies), components: map[string]int{}, producers: map[string][]int{},
 		definitions: catalog{}, referred: map[string][]*unstructured.Unstructured{},
 	}
-	var problems problem.List
+	problems := refuseCEL(app.Annotations, "app.oam.dev/cel-expressions")
 	if p.AutoUpdate() && p.PublishVersion() != "" {
 		problems = append(problems, problem.Site{}.At("metadata.annotations."+oam.AnnotationAutoUpdate).Wrap(
 			fmt.Errorf("the annotations %s and %s exclude each other", oam.AnnotationAutoUpdate, oam.AnnotationPublishVersion)))
 	}
 	return p, slices.Concat(problems, p.indexComponents(), p.readResources(), p.buildWorkflow(ctx, sources), p.loadPolicies(ctx, sources))
+}
+
+// refuseCEL stops expressions from being taken for plain text.
+func refuseCEL(annotations map[string]string, key string) problem.List {
+	if annotations[key] != "true" {
+		return nil
+	}
+	return problem.List{problem.Site{}.Errorf("metadata.annotations."+key, "CEL expressions are not supported yet; use inputs, outputs and an `if` in CUE")}
 }
 
 func (p *Plan) indexComponents() (problems problem.List) {
@@ -141,8 +149,8 @@ func (p *Plan) readResources() (problems problem.List) {
 // loadPolicies adds the Policy objects that deploy steps name.
 func (p *Plan) loadPolicies(ctx context.Context, sources Sources) (problems problem.List) {
 	for _, step := range p.Declared {
-		names, _ := PoliciesOf(step.SubStep)
-		for i, name := range names {
+		scope, _ := ScopeOf(step.SubStep)
+		for i, name := range scope.Policies {
 			if _, err := p.Named([]string{name}); err == nil {
 				continue
 			}

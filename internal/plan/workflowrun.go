@@ -44,6 +44,7 @@ func NewRun(ctx context.Context, owner *v1alpha1.WorkflowRun, sources Sources, s
 // InspectRun is to NewRun what Inspect is to New.
 func InspectRun(ctx context.Context, owner *v1alpha1.WorkflowRun, sources Sources, systemNamespace string) (run *Run, problems problem.List) {
 	run, modes, site := &Run{catalog: catalog{}}, owner.Spec.Mode, problem.Site{Place: spec()}
+	problems = refuseCEL(owner.Annotations, "workflowrun.oam.dev/cel-expressions")
 	holder := site.Below("workflowSpec")
 	switch spec := owner.Spec; {
 	case spec.WorkflowSpec != nil && len(spec.WorkflowSpec.Steps) > 0:

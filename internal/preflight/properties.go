@@ -17,8 +17,8 @@ import (
 // maxWrongProperties bounds the evaluations that one set of properties can cost.
 const maxWrongProperties = 20
 
-// treeOf returns nil for properties that are no object, which whoever uses them will refuse.
-func treeOf(raw *runtime.RawExtension) (tree map[string]any) {
+// TreeOf decodes properties. It returns nil for properties that are no object, which whoever uses them will refuse.
+func TreeOf(raw *runtime.RawExtension) (tree map[string]any) {
 	if raw == nil {
 		return map[string]any{}
 	}

@@ -69,10 +69,10 @@ func (r Reviewer) review(ctx context.Context, release *plan.Release, planning pr
 	for _, step := range release.Declared {
 		unbound[step.Name] = step.Type == v1alpha1.StepApplyComponent && !step.IsBound()
 	}
-	checked := slices.DeleteFunc(c.steps(), func(p *problem.Problem) bool { return isUnknownType(p) || unbound[p.Step] })
+	checked := slices.DeleteFunc(c.steps(), func(p *problem.Problem) bool { return IsUnknownType(p) || unbound[p.Step] })
 	placing := c.place()
 	c.renderAll(ctx)
-	policies := slices.DeleteFunc(c.renderPolicies(ctx), isUnknownType)
+	policies := slices.DeleteFunc(c.renderPolicies(ctx), IsUnknownType)
 
 	review := &Review{Flow: release.Flow, Release: release, Report: c.Report, Opaque: flow.opaque()}
 	ofComponents := make([]problem.List, len(c.Components))
@@ -88,7 +88,7 @@ func (r Reviewer) review(ctx context.Context, release *plan.Release, planning pr
 // WorkflowRun reviews a WorkflowRun.
 func (r Reviewer) WorkflowRun(ctx context.Context, owner *v1alpha1.WorkflowRun) *Review {
 	run, problems := plan.InspectRun(ctx, owner, r.Sources, cmp.Or(r.SystemNamespace, oam.SystemNamespace))
-	checked := slices.DeleteFunc(checkRun(r.Tools, owner, run), isUnknownType)
+	checked := slices.DeleteFunc(checkRun(r.Tools, owner, run), IsUnknownType)
 	flow := r.flowReview(ctx, owner.Namespace, run.Flow, run.Workflow, run.StepDefinition)
 	return &Review{Flow: run.Flow, Problems: slices.Concat(problems, checked, flow.problems(checked)).Distinct(), Opaque: flow.opaque()}
 }
@@ -101,7 +101,8 @@ func (r Reviewer) Workflow(ctx context.Context, workflow *v1alpha1.Workflow) *Re
 	return &Review{Flow: run.Flow, Problems: append(problems, flow.problems(nil)...).Distinct()}
 }
 
-func isUnknownType(p *problem.Problem) bool {
+// IsUnknownType reports whether a problem is that no definition has some name.
+func IsUnknownType(p *problem.Problem) bool {
 	_, unknown := errors.AsType[*definitions.NotFoundError](p)
 	return unknown
 }

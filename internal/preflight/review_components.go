@@ -39,13 +39,13 @@ func (c *check) partsOf(component *Component) []part {
 		return compiled
 	}
 	site, properties := c.release.ComponentSite(component.Name), cue.Str("properties")
-	parts := []part{{Written{Site: site, Properties: treeOf(component.Properties)}, template(v1beta1.ComponentType, component.Type), treepath.Path{properties}}}
+	parts := []part{{Written{Site: site, Properties: TreeOf(component.Properties)}, template(v1beta1.ComponentType, component.Type), treepath.Path{properties}}}
 	if plan.IsReference(component.Component) { // its template sees the objects, and not these selectors
 		parts[0].template = nil
 	}
 	for i, trait := range component.Traits {
 		parts = append(parts, part{
-			Written{plan.TraitSite(site, component.Traits, i), trait.Type, treeOf(trait.Properties)},
+			Written{plan.TraitSite(site, component.Traits, i), trait.Type, TreeOf(trait.Properties)},
 			template(v1beta1.TraitType, trait.Type), treepath.Path{cue.Str("traits"), cue.Index(i), properties},
 		})
 	}
@@ -82,7 +82,7 @@ func (r *Review) component(c *check, component *Component) (problems problem.Lis
 	// The renderer stops at its first error, which the checks above have usually found.
 	add := func(err error, severity problem.Severity) {
 		found := c.inComponent(component, err).Rated(severity)
-		if isUnknownType(found) || slices.ContainsFunc(problems, func(p *problem.Problem) bool { return p.Error() == found.Error() }) {
+		if IsUnknownType(found) || slices.ContainsFunc(problems, func(p *problem.Problem) bool { return p.Error() == found.Error() }) {
 			return
 		}
 		for _, part := range slices.Backward(parts) {
@@ -164,7 +164,7 @@ func (r Reviewer) policies(ctx context.Context, release *plan.Release) (problems
 		}
 		if err == nil {
 			if template, err := r.Tools.Compiler.CompileDefinition(definition); err == nil {
-				problems = append(problems, unknownProperties(template, treeOf(declared.Properties), site)...)
+				problems = append(problems, unknownProperties(template, TreeOf(declared.Properties), site)...)
 			}
 		}
 		for j, name := range selectionOf(declared).Selector {
@@ -232,9 +232,14 @@ func (r *Review) names() (problems problem.List) {
 
 // IsFed reports whether an input replaces what a place in the component's own properties holds.
 func (r *Review) IsFed(component *Component, place problem.Place) bool {
-	field, own := strings.CutPrefix(place.Path, r.Release.ComponentSite(component.Name).Path+".")
+	return Replaces(component.Fed, r.Release.ComponentSite(component.Name).Place, place)
+}
+
+// Replaces reports whether one of the inputs, whose keys start at root, replaces what a place holds.
+func Replaces(inputs []v1alpha1.Input, root, place problem.Place) bool {
+	field, inside := strings.CutPrefix(place.Path, root.Path+".")
 	path, err := treepath.Parse(field)
-	return own && err == nil && slices.ContainsFunc(keysOf(component.Fed), func(key treepath.Path) bool { return len(key) <= len(path) && key.Overlaps(path) })
+	return inside && err == nil && slices.ContainsFunc(keysOf(inputs), func(key treepath.Path) bool { return len(key) <= len(path) && key.Overlaps(path) })
 }
 
 func (f *flowReview) produces(input v1alpha1.Input) bool {

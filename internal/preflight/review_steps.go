@@ -94,7 +94,7 @@ func (f *flowReview) problems(checked problem.List) (problems problem.List) {
 }
 
 func (f *flowReview) properties(step plan.Declared, template *definitions.Template, failed bool) (problems problem.List) {
-	properties := treeOf(step.Properties)
+	properties := TreeOf(step.Properties)
 	if template == nil || properties == nil {
 		return nil
 	}

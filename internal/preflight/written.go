@@ -38,9 +38,9 @@ func selectionOf(declared v1beta1.AppPolicy) (s selection) {
 // and then the patches of override policies, the last first.
 func (r *Review) Written(component *Component) (all []Written) {
 	add := func(site problem.Site, written v1beta1.Component) {
-		all = append(all, Written{Site: site, Properties: treeOf(written.Properties)})
+		all = append(all, Written{Site: site, Properties: TreeOf(written.Properties)})
 		for i, trait := range written.Traits {
-			all = append(all, Written{Site: plan.TraitSite(site, written.Traits, i), Trait: trait.Type, Properties: treeOf(trait.Properties)})
+			all = append(all, Written{Site: plan.TraitSite(site, written.Traits, i), Trait: trait.Type, Properties: TreeOf(trait.Properties)})
 		}
 	}
 	if own, declared := r.Release.Component(component.Name); declared {

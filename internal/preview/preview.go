@@ -4,19 +4,24 @@ package preview
 
 import (
 	"context"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/lateen-dev/lateen/api/cuev1alpha1"
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/definitions"
+	"github.com/lateen-dev/lateen/engine"
 	"github.com/lateen-dev/lateen/internal/outbound"
 	"github.com/lateen-dev/lateen/internal/plan"
 	"github.com/lateen-dev/lateen/internal/preflight"
 	"github.com/lateen-dev/lateen/internal/problem"
 	"github.com/lateen-dev/lateen/internal/revision"
 	"github.com/lateen-dev/lateen/internal/toolchain"
+	"github.com/lateen-dev/lateen/providers/external"
 	"github.com/lateen-dev/lateen/providers/standard"
 )
 
@@ -38,6 +43,35 @@ func New(given []runtime.Object) (*Preview, error) {
 	packages, err := tools.SetPackages(sources.packages, outbound.New(outbound.Options{}))
 	tools.Compiler.SetExternal(standard.PackagesOf(packages))
 	return &Preview{preflight.Reviewer{Tools: tools, Sources: sources}}, err
+}
+
+// Admit returns the error that New would give for one object.
+func Admit(object runtime.Object) (err error) {
+	if resource, isPackage := object.(*cuev1alpha1.Package); isPackage {
+		_, err = external.New(resource, nil)
+	} else if isDefinition(object) {
+		_, err = definitions.FromObject(object)
+	}
+	return err
+}
+
+// Steps returns the workflow of an Application, a WorkflowRun or a Workflow, and the problems of its
+// shape, which needs no definition. It returns nil for anything else.
+func (p *Preview) Steps(ctx context.Context, object runtime.Object) (*engine.Workflow, problem.List) {
+	var run *plan.Run
+	var problems problem.List
+	switch object := object.(type) {
+	case *v1beta1.Application:
+		planned, problems := plan.Inspect(ctx, object, p.Sources)
+		return planned.Workflow, problems
+	case *v1alpha1.WorkflowRun:
+		run, problems = plan.InspectRun(ctx, object, p.Sources, oam.SystemNamespace)
+	case *v1alpha1.Workflow:
+		run, problems = plan.InspectWorkflow(ctx, object, p.Sources)
+	default:
+		return nil, nil
+	}
+	return run.Workflow, slices.DeleteFunc(problems, preflight.IsUnknownType)
 }
 
 // Review reviews an Application, a WorkflowRun or a Workflow. It finds nothing in anything else.

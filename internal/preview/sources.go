@@ -65,8 +65,10 @@ func (s *sources) add(object runtime.Object) error {
 		s.packages = append(slices.DeleteFunc(s.packages, isEarlier), object)
 	case *unstructured.Unstructured:
 		s.others = append(s.others, object)
-	case *v1beta1.ComponentDefinition, *v1beta1.WorkloadDefinition, *v1beta1.TraitDefinition,
-		*v1beta1.PolicyDefinition, *v1beta1.WorkflowStepDefinition, *v1beta1.DefinitionRevision:
+	default:
+		if !isDefinition(object) {
+			return nil
+		}
 		definition, err := definitions.FromObject(object)
 		if err != nil {
 			return err
@@ -77,6 +79,16 @@ func (s *sources) add(object runtime.Object) error {
 		}
 	}
 	return nil
+}
+
+func isDefinition(object runtime.Object) bool {
+	switch object.(type) {
+	case *v1beta1.ComponentDefinition, *v1beta1.WorkloadDefinition, *v1beta1.TraitDefinition,
+		*v1beta1.PolicyDefinition, *v1beta1.WorkflowStepDefinition, *v1beta1.DefinitionRevision:
+		return true
+	default:
+		return false
+	}
 }
 
 // firstRevisionOf names the DefinitionRevision that installing a definition would make.
