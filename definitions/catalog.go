@@ -151,7 +151,7 @@ type NotFoundError struct {
 }
 
 func (e *NotFoundError) Error() string {
-	subject := fmt.Sprintf("%s type %q", noun(e.Type), e.Name)
+	subject := fmt.Sprintf("%s type %q", Noun(e.Type), e.Name)
 	switch {
 	case e.Unsupported && e.Instead != "":
 		return subject + " is not supported yet; " + e.Instead
@@ -164,7 +164,8 @@ func (e *NotFoundError) Error() string {
 	}
 }
 
-func noun(typ v1beta1.DefinitionType) string {
+// Noun names a type of definition in a sentence.
+func Noun(typ v1beta1.DefinitionType) string {
 	if typ == v1beta1.WorkflowStepType {
 		return "step"
 	}

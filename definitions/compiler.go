@@ -92,7 +92,7 @@ func (c *Compiler) CompileDefinition(def *Definition) (*Template, error) {
 	template, err := c.Compile(def.Source)
 	var placed *SourceError
 	if errors.As(err, &placed) {
-		return nil, &SourceError{File: def.origin.file, Line: def.origin.line(placed.Line), Cause: placed.Cause}
+		return nil, def.Fault(placed.Line, placed.Cause)
 	}
 	return template, err
 }

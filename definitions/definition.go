@@ -55,6 +55,12 @@ type origin struct {
 	bodyLine    int
 }
 
+// Fault returns an error about a line of Source, or with 0 about none. If the definition was read
+// from a .cue file, the error gives the line in that.
+func (d *Definition) Fault(line int, cause string) *SourceError {
+	return &SourceError{File: d.origin.file, Line: d.origin.line(line), Cause: cause}
+}
+
 // Trait returns the attributes of a trait, or nil for another type of definition.
 func (d *Definition) Trait() *v1beta1.TraitDefinitionSpec {
 	if trait, ok := d.Object.(*v1beta1.TraitDefinition); ok {

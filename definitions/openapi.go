@@ -29,6 +29,12 @@ type Property struct {
 	// AdditionalProperties describes the values of a map.
 	AdditionalProperties *Property `json:"additionalProperties,omitempty"`
 	Items                *Property `json:"items,omitempty"`
+
+	// Internal is set by a comment `+ignore`, on a parameter that is not for users to give.
+	Internal bool `json:"-"`
+	// HasDefault is set even if the default is not a constant.
+	HasDefault bool `json:"-"`
+	Nullable   bool `json:"-"`
 }
 
 // OpenAPI describes the template's parameters, for people and for forms. It accepts more than the
@@ -56,9 +62,9 @@ func (d *describer) property(s schema) *Property {
 		kind := kindOfTerm(term)
 		kinds |= kind
 		recurs = recurs || d.enclosing[term] && kind&(cue.StructKind|cue.ListKind) != 0
-		if _, isLiteral := term.(*ast.BasicLit); !isLiteral {
-			onlyLiterals = false
-		}
+		literal, isLiteral := term.(*ast.BasicLit)
+		onlyLiterals = onlyLiterals && isLiteral
+		p.Nullable = p.Nullable || isLiteral && literal.Kind == token.NULL
 	}
 	p.Type = openAPIType(kinds &^ cue.NullKind)
 	if recurs || d.described > maxProperties {
@@ -121,7 +127,7 @@ func (d *describer) field(declarations []*ast.Field) (p *Property, required bool
 	for _, field := range declarations {
 		required = required || field.Constraint != token.OPTION
 		if marked := markedDefault(field.Value); marked != nil {
-			p.Default = d.constant(marked)
+			p.Default, p.HasDefault = d.constant(marked), true
 		}
 		p.readComments(field)
 	}
@@ -140,6 +146,7 @@ func (p *Property) readComments(field *ast.Field) {
 				prose = append(prose, line)
 			}
 			p.Immutable = p.Immutable || line == "+immutable"
+			p.Internal = p.Internal || line == "+ignore"
 		}
 	}
 	if usage != "" {

@@ -92,9 +92,28 @@ func (s *packageSet) linkLocked(instance *build.Instance, needs map[string]bool)
 				return at(spec.Pos(), fmt.Errorf("package %q imports itself", path))
 			}
 			instance.Imports = append(instance.Imports, imported.instance)
+			noteDeclarations(file, spec, imported.instance)
 		}
 	}
 	return nil
+}
+
+// noteDeclarations lets a schema follow `pkg.#Name` into its package. CUE leaves the scope of a
+// selector unset, and never reads it.
+func noteDeclarations(file *ast.File, spec *ast.ImportSpec, imported *build.Instance) {
+	scope := &ast.File{}
+	for _, part := range imported.Files {
+		scope.Decls = append(scope.Decls, part.Decls...)
+	}
+	ast.Walk(file, func(node ast.Node) bool {
+		if selector, ok := node.(*ast.SelectorExpr); ok {
+			pkg, _ := selector.X.(*ast.Ident)
+			if name, ok := selector.Sel.(*ast.Ident); ok && pkg != nil && pkg.Node == spec {
+				name.Scope = scope
+			}
+		}
+		return true
+	}, nil)
 }
 
 func (s *packageSet) load(path string) *loadedPackage {

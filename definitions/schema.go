@@ -66,6 +66,10 @@ func partsOf(node ast.Node) ([]ast.Expr, bool) {
 	case *ast.Ident:
 		values := declarations(x)
 		return values, len(values) > 0
+	case *ast.SelectorExpr:
+		if name, ok := x.Sel.(*ast.Ident); ok {
+			return partsOf(name)
+		}
 	}
 	return nil, false
 }

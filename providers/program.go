@@ -1,6 +1,7 @@
 package providers
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -64,8 +65,12 @@ func (p *Program) Conflict(value cue.Value, unknown ...[]string) error {
 // Refusal returns an error for the first call in value that has no function, or is refused.
 func (p *Program) Refusal(value cue.Value) error {
 	for _, call := range p.Start(value).find() {
-		if _, err := p.set.function(call.provider, call.function); err != nil {
+		if function, err := p.set.function(call.provider, call.function); err != nil {
 			return &CallError{Path: call.name, Err: err}
+		} else if function.Check != nil {
+			if err := function.Check(Call{Path: call.name, Args: call.args(function)}); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -88,6 +93,23 @@ func (p *Program) Needs(value cue.Value, missing []string, unknown ...[]string) 
 		}
 	}
 	return false
+}
+
+// Dependence says how the call at reader depends on the results of another, at the given paths:
+// whether it reads them, and whether it exists only once they are known. A path has "" for a
+// list index or a computed label.
+func (p *Program) Dependence(reader []string, results ...[]string) (reads, guarded bool) {
+	pathOf := func(labels []string) (path flow.Path) {
+		for _, label := range labels {
+			path = append(path, cmp.Or(label, flow.Any))
+		}
+		return path
+	}
+	sources := make([]flow.Path, len(results))
+	for i, result := range results {
+		sources[i] = pathOf(result)
+	}
+	return p.plan.Dependence(pathOf(reader), sources)
 }
 
 // unsettled lists the places that depend on a call or on something unknown.

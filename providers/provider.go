@@ -55,6 +55,8 @@ type Function struct {
 	// Condition names the argument that decides whether a function waits. An effect whose result
 	// feeds that argument is being polled, and is caused again on the next attempt.
 	Condition string
+	// Check, if set, refuses a call before its run starts. It has no step, and its arguments may be incomplete.
+	Check func(call Call) error
 
 	refusal error
 }

@@ -57,7 +57,7 @@ type Document struct {
 }
 
 // Read returns the documents of files, folders and Stdin, in order, or the first [*Fault]. A folder
-// stands for the .yaml, .yml, .json and .cue files below it, other than hidden ones.
+// stands for the .yaml, .yml, .json and .cue files below it, other than hidden ones and test cases.
 func Read(paths []string, stdin io.Reader) ([]Document, error) {
 	documents, faults := ReadAll(paths, stdin)
 	if len(faults) > 0 {
@@ -109,17 +109,22 @@ func (r *reader) readPath(root string) error {
 		return r.readFile(root)
 	}
 	return fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-		ignored := path != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "cue.mod")
+		ignored := path != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "cue.mod" || strings.HasSuffix(path, CaseSuffix))
 		switch file := filepath.Join(root, path); {
 		case err != nil:
 			r.note(file, err)
 		case ignored && entry.IsDir():
 			return fs.SkipDir
-		case !ignored && !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json", ".cue"}, extension(path)):
+		case !ignored && !entry.IsDir() && IsInput(path):
 			r.note(file, r.readFile(file))
 		}
 		return nil
 	})
+}
+
+// IsInput reports whether a file's name is that of YAML, JSON or CUE.
+func IsInput(path string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json", ".cue"}, extension(path))
 }
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }

@@ -24,25 +24,30 @@ func decodeStrictly(s source, tree map[string]any, blank func() Object) Object {
 	if object := blank(); fill(object, tree) == nil {
 		return object
 	}
-	rest := narrow(nil, tree, func(part any) error { return fill(blank(), part) }, func(at path, value any, err error) {
-		message := err.Error()
-		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			message = fmt.Sprintf("must be %s, not %s", problem.Describe(mismatch.Type), problem.Describe(reflect.TypeOf(value)))
-			if mismatch.Type.Kind() == reflect.String && isScalar(value) {
-				message += "; put it in quotes"
-			}
-		} else if errors.Is(err, errUnknownField) && len(at) > 0 {
-			message += problem.Suggestion(at[len(at)-1].key, fieldsAt(reflect.TypeOf(blank()), at[:len(at)-1]))
-		}
-		s.note(s.errorf(at, "%s", message))
-	})
+	rest := noteMisfits(s, nil, tree, func() any { return blank() })
 	if object := blank(); rest != nil && fill(object, rest) == nil {
 		return object
 	}
 	return nil
 }
 
-func fill(object Object, tree any) error {
+// noteMisfits notes each part of the tree at root that does not fit a blank, and returns the rest.
+func noteMisfits(s source, root path, tree any, blank func() any) (rest any) {
+	return narrow(root, tree, func(part any) error { return fill(blank(), part) }, func(at path, value any, err error) {
+		message := err.Error()
+		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			message = fmt.Sprintf("must be %s, not %s", problem.Describe(mismatch.Type), problem.Describe(reflect.TypeOf(value)))
+			if mismatch.Type.Kind() == reflect.String && isScalar(value) {
+				message += "; put it in quotes"
+			}
+		} else if errors.Is(err, errUnknownField) && len(at) > len(root) {
+			message += problem.Suggestion(at[len(at)-1].key, fieldsAt(reflect.TypeOf(blank()), at[len(root):len(at)-1]))
+		}
+		s.note(s.errorf(at, "%s", message))
+	})
+}
+
+func fill(object, tree any) error {
 	text, err := json.Marshal(tree)
 	if err != nil {
 		return err
@@ -115,7 +120,7 @@ func fieldsAt(t reflect.Type, at path) (names []string) {
 	return names
 }
 
-func stepsOf(object Object) []v1alpha1.Step {
+func stepsOf(object any) []v1alpha1.Step {
 	switch object := object.(type) {
 	case *v1beta1.Application:
 		if object.Spec.Workflow != nil {

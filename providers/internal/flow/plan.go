@@ -179,6 +179,17 @@ func (p *Plan) Feeding(calls []Call, wait, condition Path) []int {
 	return guarding
 }
 
+// Dependence reports whether the place at reader reads the given ones, and whether they decide a
+// clause around it.
+func (p *Plan) Dependence(reader Path, sources []Path) (reads, guarded bool) {
+	reached := p.spread(sources, func(link edge, sites []Path) bool {
+		encloses := link.use == guard && slices.ContainsFunc(sites, func(site Path) bool { return site.Contains(reader) })
+		guarded = guarded || encloses
+		return !encloses
+	})
+	return slices.ContainsFunc(reached, reader.Overlaps), guarded
+}
+
 // spread returns every path that the given ones feed, over the edges that follow accepts.
 func (p *Plan) spread(start []Path, follow func(link edge, sites []Path) bool) []Path {
 	seen := map[string]bool{}

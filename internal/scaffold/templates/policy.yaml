@@ -1,0 +1,6 @@
+- name: sets the quota
+  context: {name: limits}
+  properties: {pods: 3}
+  want:
+    objects:
+      ResourceQuota/limits: {spec.hard.pods: "3"}
