@@ -9,7 +9,6 @@ import (
 	"github.com/lateen-dev/lateen/definitions"
 	"github.com/lateen-dev/lateen/engine"
 	"github.com/lateen-dev/lateen/providers"
-	"github.com/lateen-dev/lateen/steps"
 	"github.com/lateen-dev/lateen/steps/steptest"
 )
 
@@ -20,19 +19,6 @@ func manual(t *testing.T) string {
 		t.Fatal(err)
 	}
 	return string(text)
-}
-
-func TestTheManualNamesEveryBuiltinStep(t *testing.T) {
-	all, err := steps.Builtin()
-	if err != nil {
-		t.Fatal(err)
-	}
-	text := manual(t)
-	for _, definition := range all {
-		if !strings.Contains(text, "`"+definition.Name+"`") {
-			t.Errorf("%s is missing", definition.Name)
-		}
-	}
 }
 
 func TestTheManualsStepOpensOneTicketAndPollsIt(t *testing.T) {

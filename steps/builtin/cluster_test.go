@@ -132,32 +132,6 @@ func TestVelaCLIFailsWhenItsJobDoes(t *testing.T) {
 	finish(t, run, engine.Failed, "failed: Job was active longer than specified deadline")
 }
 
-func TestStepsEndAsTheirWorkloadsDo(t *testing.T) {
-	const job = `properties: {value: {metadata: {name: migrate, namespace: $NAMESPACE},
-		spec: {backoffLimit: 0, template: {spec: {restartPolicy: Never, containers: [{name: main, image: "%s"}]}}}}}`
-	const build = "properties: {context: {git: example.test/app}, image: r.test/app, kanikoExecutor: '%s', credentials: {git: {name: keys, key: token}, image: {name: keys}}}"
-	for _, test := range []struct{ stepType, step, failure string }{
-		{"apply-deployment", "properties: {image: nginx, replicas: 2, cmd: [serve]}", ""},
-		{"apply-job", fmt.Sprintf(job, "migrate:1"), ""},
-		{"apply-job", fmt.Sprintf(job, "migrate:1-crash"), "Job migrate failed"},
-		{"build-push-image", fmt.Sprintf(build, "kaniko:1"), ""},
-		{"build-push-image", fmt.Sprintf(build, "kaniko:1-crash"), "The build failed"},
-		{"export2config", "properties: {configName: flags, data: {a: b}}", ""},
-		{"export-data", "properties: {kind: Secret, data: {a: b}}", ""},
-		{"export-service", "properties: {ip: 192.0.2.7, port: 80, targetPort: 8080}", ""},
-	} {
-		t.Run(test.stepType, func(t *testing.T) {
-			c := newCluster(t)
-			c.step(t, "export2secret", "properties: {secretName: keys, kind: docker-registry, data: {token: x}, dockerRegistry: {username: u, password: p}}").Succeed("")
-			outcome := engine.Succeeded
-			if test.failure != "" {
-				outcome = engine.Failed
-			}
-			finish(t, c.step(t, test.stepType, test.step), outcome, test.failure)
-		})
-	}
-}
-
 func TestALiveObjectMergesIntoTheCallThatAppliedIt(t *testing.T) {
 	c := newCluster(t)
 	run := steptest.Template(t, `

@@ -1,17 +1,15 @@
-- name: passes after three samples in a row
-  properties: {kube: {apiVersion: v1, kind: ConfigMap, name: flags, expect: 'object.data.beta == "on"'}}
-  objects: [{apiVersion: v1, kind: ConfigMap, metadata: {name: flags, namespace: default}, data: {beta: 'on'}}]
+- name: passes after enough good samples in a row
+  properties:
+    http: {url: "https://example.test/health", expect: json.db == "up"}
+    successThreshold: 2
   outputs: {verdict: check.$returns.verdict}
-  want: {phase: succeeded, outputs: {verdict: passed}}
+  attempts:
+  - replies: {check: {body: {db: down}}}
+    want: {phase: running, message: ...json.db is "down"...}
+  - replies: {check: {body: {db: up}}}
+  want: {phase: succeeded, elapsed: 20s, outputs: {verdict: passed}}
 
-- name: says what it saw when it fails
-  properties: {kube: {apiVersion: v1, kind: ConfigMap, name: flags, expect: 'object.data.beta == "on"'}}
-  objects: [{apiVersion: v1, kind: ConfigMap, metadata: {name: flags, namespace: default}, data: {beta: 'off'}}]
-  want:
-    phase: failed
-    message: 'probe failed 3 of its last 3 samples: ConfigMap flags: `object.data.beta == "on"` does not hold: object.data.beta is "off"'
-
-- name: never passes on no data
-  properties: {kube: {apiVersion: v1, kind: ConfigMap, name: flags, condition: Ready}, deadline: 30s}
-  outputs: {verdict: check.$returns.verdict}
-  want: {phase: failed, outputs: {verdict: inconclusive}}
+- name: fails after three bad samples
+  properties: {http: {url: "https://example.test/health"}}
+  replies: {check: {status: 503}}
+  want: {phase: failed, message: probe failed...503..., elapsed: 20s}

@@ -1,0 +1,3 @@
+- name: takes its properties, and renders nothing
+  want:
+    objects: {}

@@ -1,0 +1,3 @@
+- name: sets the message
+  properties: {message: All done}
+  want: {phase: succeeded, message: All done, calls: []}

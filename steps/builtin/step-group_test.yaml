@@ -1,0 +1,2 @@
+- name: is run by the engine, and makes no call
+  want: {phase: succeeded, calls: []}
