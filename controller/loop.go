@@ -27,8 +27,13 @@ const (
 	lastRetry  = time.Minute
 )
 
-// backgroundPriority is for what was there at start-up: what a user has just done goes first.
-const backgroundPriority = -1
+// When passes queue up, runs under way go first: finishing them before starting others bounds
+// the memory in use, and lets their steps share writes. Then come timers and what users have just asked for,
+// and last what was already there at start-up.
+const (
+	newWorkPriority = -1
+	backlogPriority = -2
+)
 
 // session is the controller's memory of one Application or WorkflowRun. One pass runs at a time.
 type session interface {
@@ -71,7 +76,9 @@ func (l *loop[S]) wake(name types.NamespacedName) { l.queue.Add(name) }
 func (l *loop[S]) onChange(old, current *clusters.Object) {
 	var options priorityqueue.AddOpts
 	if old == nil && !l.core.ready.Load() && time.Since(current.CreationTimestamp.Time) > 2*time.Second {
-		options.Priority = new(backgroundPriority)
+		options.Priority = new(backlogPriority)
+	} else if old == nil || current != nil && current.Generation != old.Generation {
+		options.Priority = new(newWorkPriority)
 	}
 	l.queue.AddWithOpts(options, nameOf(old, current))
 }
@@ -128,7 +135,7 @@ func (l *loop[S]) follow(ctx context.Context, name types.NamespacedName, wakeAt 
 	case ctx.Err() != nil:
 	case err == nil:
 		if l.queue.Forget(name); !wakeAt.IsZero() {
-			l.queue.AddWithOpts(priorityqueue.AddOpts{After: time.Until(wakeAt)}, name)
+			l.queue.AddWithOpts(priorityqueue.AddOpts{After: time.Until(wakeAt), Priority: new(newWorkPriority)}, name)
 		}
 	case isOvertaken(err):
 		// The other write wakes us, and this is the backstop.

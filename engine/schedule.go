@@ -9,7 +9,11 @@ import (
 )
 
 // pendingOn starts the message of every pending step.
-const pendingOn = "Pending on "
+const (
+	pendingOn        = "Pending on "
+	pendingOnAttempt = pendingOn + "the first attempt of "
+	pendingOnLimit   = pendingOn + "the limit of concurrent steps"
+)
 
 func (r *Run) visitChildren(ctx context.Context, parent *node) {
 	for _, n := range parent.children {
@@ -94,11 +98,11 @@ func (r *Run) blocker(n *node) string {
 		return pendingOn + "Input: " + from
 	}
 	if name := n.unattemptedInCondition(); name != "" {
-		return pendingOn + "the first attempt of " + name
+		return pendingOnAttempt + name
 	}
 	// A step that started and then queued would spend its timeout without an attempt.
 	if !n.isGroup && r.busy() {
-		return pendingOn + "the limit of concurrent steps"
+		return pendingOnLimit
 	}
 	return ""
 }
@@ -114,13 +118,14 @@ func (n *node) unattemptedInCondition() string {
 		return strings.Contains(n.spec.If, step.spec.Name) || step.alias != "" && strings.Contains(n.spec.If, step.alias)
 	}
 	untried := func(step *node) bool {
-		return !step.isGroup && step.status.Phase == v1alpha1.StepRunning && step.status.Reason == ""
+		queued := strings.HasPrefix(step.status.Message, pendingOnAttempt) || step.status.Message == pendingOnLimit
+		return step.status.Phase == v1alpha1.StepPending && queued || !step.isGroup && step.status.Phase == v1alpha1.StepRunning && step.status.Reason == ""
 	}
 	for _, sibling := range n.parent.children {
 		if sibling == n {
 			break
 		}
-		if sibling.active() && (untried(sibling) || sibling.contains(untried)) && (named(sibling) || sibling.contains(named)) {
+		if !sibling.finished() && (untried(sibling) || sibling.contains(untried)) && (named(sibling) || sibling.contains(named)) {
 			return sibling.spec.Name
 		}
 	}

@@ -21,7 +21,7 @@ import (
 const (
 	// compressAbove is the size of manifests from which a tracker is compressed. Below it, a
 	// tracker stays readable; above it, the API server is spared parsing every manifest on every write.
-	compressAbove = 16 << 10
+	compressAbove = 2 << 10
 	// maxTrackerSize leaves room for managed fields and later notes within etcd's default limit of 1.5 MiB.
 	maxTrackerSize = 1400 << 10
 	// annotationSequence orders the trackers of one generation, which a new definition or

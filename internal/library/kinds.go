@@ -26,7 +26,8 @@ func versionedTypes() []v1beta1.DefinitionType {
 	return []v1beta1.DefinitionType{v1beta1.ComponentType, v1beta1.TraitType, v1beta1.PolicyType, v1beta1.WorkflowStepType}
 }
 
-func mirroredKinds() []schema.GroupVersionKind {
+// Kinds lists the kinds that a Library reads.
+func Kinds() []schema.GroupVersionKind {
 	kinds := []schema.GroupVersionKind{workloadKind, revisionKind, packageKind}
 	for _, typ := range versionedTypes() {
 		kinds = append(kinds, kindOf(typ))

@@ -79,7 +79,7 @@ func New(ctx context.Context, options Options) (*Library, error) {
 		options: options, catalog: definitions.NewCatalog(options.SystemNamespace),
 		mirrors: map[schema.GroupVersionKind]*clusters.Mirror{}, entries: map[clusters.Ref]*entry{},
 	}
-	for _, kind := range mirroredKinds() {
+	for _, kind := range Kinds() {
 		if _, err := options.Client.Namespaced(kind); err != nil {
 			return nil, fmt.Errorf("find the kind %s, which `lateen install` adds: %w", kind.Kind, err)
 		}
@@ -98,7 +98,7 @@ func New(ctx context.Context, options Options) (*Library, error) {
 func (l *Library) startMirrors(ctx context.Context) {
 	l.mu.Lock() // Keeps the first changes waiting until l.mirrors is whole.
 	defer l.mu.Unlock()
-	for _, kind := range mirroredKinds() {
+	for _, kind := range Kinds() {
 		options := clusters.MirrorOptions{Kind: kind, OnChange: l.observe}
 		if kind == revisionKind {
 			options.OwnerOf = familyOf

@@ -119,7 +119,7 @@ func (s *schemas) replace(ctx context.Context, ref clusters.Ref, body *corev1.Co
 
 func (s *schemas) configMapOf(owner *entry) (*corev1.ConfigMap, error) {
 	def := owner.definition
-	template, err := s.library.options.Compiler.CompileDefinition(def)
+	template, err := s.library.options.Compiler.Uncached().CompileDefinition(def)
 	if err != nil {
 		return nil, err
 	}

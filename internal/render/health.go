@@ -105,5 +105,5 @@ func (c healthCheck) judge(def *definitions.Definition, properties *runtime.RawE
 	if len(outputs) > 0 {
 		scope.context["outputs"] = outputs
 	}
-	return scope.run(def.Status)
+	return c.judgeOnce(scope, def.Status)
 }

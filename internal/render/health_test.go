@@ -3,6 +3,7 @@ package render_test
 import (
 	"testing"
 
+	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/render"
 )
 
@@ -84,5 +85,22 @@ func TestAWorkloadThatATraitManagesIsNotJudged(t *testing.T) {
 	app, _ := newApp(t)
 	if status := renderer.Health(app, component(t, webservice), nil, false); !status.Healthy || status.WorkloadDefinition.Kind != "Deployment" {
 		t.Errorf("got %+v", status)
+	}
+}
+
+func TestARememberedVerdictIsNeverGivenForOtherInputs(t *testing.T) {
+	app, _ := newApp(t, define("component", "x", `status: customStatus: message: "\(context.output.status.ready) \(parameter.a) \(context.parameter.b) \(context.name)"`, ""))
+	for range 2 {
+		for _, c := range []struct{ ready, entry, want string }{
+			{"1", "{name: k, type: x, properties: {a: 1, b: 1}}", "1 1 1 k"},
+			{"2", "{name: k, type: x, properties: {a: 1, b: 1}}", "2 1 1 k"},
+			{"1", "{name: k, type: x, properties: {a: 2, b: 1}}", "1 2 1 k"},
+			{"1", "{name: m, type: x, properties: {a: 1, b: 1}}", "1 1 1 m"},
+		} {
+			entry := decode[v1beta1.Component](t, c.entry)
+			if got := renderer.Health(app, entry, []render.Object{live(t, "", 0, "{status: {ready: "+c.ready+"}}")}, false).Message; got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		}
 	}
 }

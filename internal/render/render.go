@@ -9,6 +9,7 @@ import (
 
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/ast"
+	lru "github.com/hashicorp/golang-lru/v2"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/lateen-dev/lateen/api/v1beta1"
@@ -22,6 +23,7 @@ var ErrMissingParameter = definitions.ErrMissingParameter
 type Renderer struct {
 	compiler *definitions.Compiler
 	resolve  Resolver
+	verdicts *lru.Cache[verdictKey, verdict]
 }
 
 // Resolver makes the calls in value, which is file with its input filled in, and returns value with
@@ -31,7 +33,13 @@ type Resolver func(ctx context.Context, value cue.Value, file *ast.File) (cue.Va
 // New returns a Renderer. resolve runs the calls in a template that imports more than the standard
 // library. If it is nil, such a template is an error.
 func New(compiler *definitions.Compiler, resolve Resolver) *Renderer {
-	return &Renderer{compiler: compiler, resolve: resolve}
+	verdicts, _ := lru.New[verdictKey, verdict](rememberedVerdicts) // fails only for a size below 1
+	return &Renderer{compiler: compiler, resolve: resolve, verdicts: verdicts}
+}
+
+// With returns a Renderer that makes its calls through resolve, and shares all else with r.
+func (r *Renderer) With(resolve Resolver) *Renderer {
+	return &Renderer{compiler: r.compiler, resolve: resolve, verdicts: r.verdicts}
 }
 
 // App is what templates know of the Application.

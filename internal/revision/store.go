@@ -26,7 +26,7 @@ import (
 
 const (
 	// compressAbove is the size from which a revision is compressed. Smaller ones stay readable.
-	compressAbove = 64 << 10
+	compressAbove = 8 << 10
 	// annotationSpecDigest holds the digest of the spec, which spares reading the revision to compare specs.
 	annotationSpecDigest = "lateen.dev/spec-digest"
 )

@@ -21,6 +21,7 @@ import (
 	"github.com/lateen-dev/lateen/providers/multicluster"
 	"github.com/lateen-dev/lateen/providers/oam"
 	"github.com/lateen-dev/lateen/providers/query"
+	"github.com/lateen-dev/lateen/providers/rollout"
 	"github.com/lateen-dev/lateen/providers/standard"
 	"github.com/lateen-dev/lateen/steps"
 )
@@ -56,6 +57,7 @@ func New(custom providers.Set) (*Toolchain, error) {
 	}
 	t.connected.Store(&providers.Set{})
 	t.disconnected.Store(&providers.Set{})
+	t.Offline = render.New(t.Compiler, nil)
 	t.Offline = t.Renderer(standard.Deps{})
 	return t, nil
 }
@@ -90,7 +92,7 @@ func (t *Toolchain) SetPackages(resources []*cuev1alpha1.Package, network provid
 // Renderer returns a renderer whose templates act through deps. Custom providers may reach
 // anything, so like Packages they are refused where there is no network.
 func (t *Toolchain) Renderer(deps standard.Deps) *render.Renderer {
-	return render.New(t.Compiler, func(ctx context.Context, value cue.Value, file *ast.File) (cue.Value, error) {
+	return t.Offline.With(func(ctx context.Context, value cue.Value, file *ast.File) (cue.Value, error) {
 		if deps.Outbound != nil {
 			return slices.Concat(standard.ForRender(deps), t.custom, *t.connected.Load()).Resolve(ctx, value, file)
 		}
@@ -123,6 +125,7 @@ func (t *Toolchain) Checker(forApplication bool, options steps.Options, find fun
 	deps := standard.Deps{Objects: struct{ kube.Objects }{}, Logs: struct{ query.Logs }{}, Outbound: struct{ providers.Network }{}}
 	if forApplication {
 		deps.Application, deps.Deployer = struct{ oam.Application }{}, struct{ multicluster.Deployer }{}
+		deps.Releaser = struct{ rollout.Releaser }{}
 	}
 	return t.Runner(deps, options, find)
 }
