@@ -183,8 +183,8 @@ func (r *Review) wiring(flow *flowReview) (problems problem.List) {
 		deployed[component.Name] = true
 	}
 	onlyBound := !r.Opaque && len(r.Declared) > 0 && !slices.ContainsFunc(r.Declared, func(step plan.Declared) bool {
-		_, isDeploy := plan.PoliciesOf(step.SubStep)
-		return isDeploy || step.Type == v1alpha1.StepApplyComponent && !step.IsBound()
+		_, places := plan.ScopeOf(step.SubStep)
+		return places || step.Type == v1alpha1.StepApplyComponent && !step.IsBound()
 	})
 	for _, component := range r.Components {
 		site := r.Release.ComponentSite(component.Name)

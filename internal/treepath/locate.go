@@ -57,7 +57,7 @@ func step(tree any, text string) (selector cue.Selector, rest string, ok bool) {
 // indexOf reads `2` or `port=53,protocol="TCP"`. A key that an item lacks may be a default of the
 // server's, and does not rule it out.
 func indexOf(items []any, selector string) int {
-	if i, err := strconv.Atoi(selector); err == nil && i < len(items) {
+	if i, err := strconv.Atoi(selector); err == nil && 0 <= i && i < len(items) {
 		return i
 	}
 	pairs := keyPair.FindAllStringSubmatch(selector, -1)
