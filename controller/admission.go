@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 
-	authorizationclient "k8s.io/client-go/kubernetes/typed/authorization/v1"
-	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/lateen-dev/lateen/internal/admission"
@@ -38,15 +36,12 @@ type Admission struct {
 // addAdmission gives the webhooks a client and tools of their own, since they also serve on a
 // replica that runs nothing.
 func (c *core) addAdmission(mgr manager.Manager) error {
-	config := rest.CopyConfig(mgr.GetConfig())
-	config.QPS = -1 // verdicts are cached instead
-	reviews, reviewsErr := authorizationclient.NewForConfigAndClient(config, mgr.GetHTTPClient())
-	client, clientErr := clusters.NewClient(config, mgr.GetHTTPClient(), mgr.GetRESTMapper())
+	client, clientErr := clusters.NewClient(mgr.GetConfig(), mgr.GetHTTPClient(), mgr.GetRESTMapper())
 	tools, toolsErr := toolchain.New(c.Providers)
-	if err := errors.Join(reviewsErr, clientErr, toolsErr); err != nil {
+	if err := errors.Join(clientErr, toolsErr); err != nil {
 		return err
 	}
-	c.authority = identity.NewAuthority(reviews.SubjectAccessReviews(), identity.User{
+	c.authority = identity.NewAuthority(identity.User{
 		Name: cmp.Or(c.Admission.DefaultUser, DefaultUser), Groups: c.Admission.DefaultGroups,
 	})
 	server := admission.New(admission.Options{

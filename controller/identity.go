@@ -14,6 +14,7 @@ import (
 	"github.com/lateen-dev/lateen/internal/identity"
 	"github.com/lateen-dev/lateen/internal/plan"
 	"github.com/lateen-dev/lateen/internal/revision"
+	"github.com/lateen-dev/lateen/providers"
 )
 
 // authorship is who an owner's authors are, and what that was read from.
@@ -56,13 +57,18 @@ func (r *record[S]) act(ctx context.Context) (context.Context, error) {
 // writing a definition for it. They stay until its spec is replaced, as what they wrote may linger
 // in trackers. If there are new ones it returns errOvertaken: the pass has been acting with too much.
 func (r *record[S]) credit(ctx context.Context, used []metav1.Object) error {
-	authors := r.authorship.authors
+	var authors identity.Authors
 	for _, object := range used {
 		// Whoever may write in the system namespace is trusted by everyone.
 		if namespace := object.GetNamespace(); namespace != r.SystemNamespace && namespace != "" {
 			authors = authors.With(r.authority.Open(namespace, identity.AnySubject, object.GetAnnotations()[identity.Annotation])...)
 		}
 	}
+	return r.addAuthors(ctx, authors)
+}
+
+func (r *record[S]) addAuthors(ctx context.Context, others identity.Authors) error {
+	authors := r.authorship.authors.With(others...)
 	if len(authors) == len(r.authorship.authors) {
 		return nil
 	}
@@ -96,7 +102,33 @@ func (a *application) creditChoice(ctx context.Context, choice *revision.Choice)
 	if choice.ThawedFrom.Annotations[identity.Annotation] != "" {
 		used = append(used, &choice.ThawedFrom)
 	}
+	choice.Notes = map[string]string{annotationRunBy: a.authority.Record(a.name.Namespace, identity.AnySubject, a.authorship.authors)}
 	return a.credit(ctx, used)
+}
+
+// annotationRunBy is the record of the Application's authors when a revision was made.
+const annotationRunBy = "lateen.dev/run-by"
+
+// awaitCredit holds a step that is to apply an earlier revision until it acts for that one's authors too.
+func (a *application) awaitCredit(ctx context.Context, earlier metav1.Object) error {
+	if a.authority == nil {
+		return nil
+	}
+	authors := a.authority.Open(a.name.Namespace, identity.AnySubject, earlier.GetAnnotations()[annotationRunBy])
+	if identity.ActsAsAll(ctx, authors) {
+		return nil
+	}
+	a.uncredited.Store(&authors)
+	a.wake()
+	return &providers.WaitError{Message: "recording the authors of the revision " + earlier.GetName(), After: firstRetry}
+}
+
+// creditEarlier does what awaitCredit has asked for. If it fails, the step asks again.
+func (a *application) creditEarlier(ctx context.Context) error {
+	if authors := a.uncredited.Swap(nil); authors != nil {
+		return a.addAuthors(ctx, *authors)
+	}
+	return nil
 }
 
 func appendValues[T metav1.Object](all []metav1.Object, byName map[string]T) []metav1.Object {

@@ -2,8 +2,10 @@ package admission
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -15,8 +17,8 @@ import (
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/definitions"
-	"github.com/lateen-dev/lateen/internal/plan"
 	"github.com/lateen-dev/lateen/internal/preflight"
+	"github.com/lateen-dev/lateen/internal/problem"
 	"github.com/lateen-dev/lateen/internal/revision"
 )
 
@@ -29,32 +31,31 @@ func (s *Server) checkApplication(ctx context.Context, request admission.Request
 	if app.Namespace = request.Namespace; app.Name == "" {
 		app.Name = app.GenerateName + "x"
 	}
-	sources, err := s.sources(ctx)
+	reviewer, err := s.reviewer(ctx)
 	if err != nil {
 		return nil, err
 	}
-	planned, err := plan.New(ctx, app, sources)
-	if err != nil {
-		return nil, err
-	}
-	if err := planned.Resolve(ctx, sources); err != nil {
-		return nil, err
-	}
-	if old != nil && app.Annotations[annotationForceMutations] != "true" {
-		if err := s.checkImmutable(planned, old); err != nil {
-			return nil, err
-		}
-	}
-	next := v1beta1.Revision{Revision: 1}
 	if old != nil && old.Status.LatestRevision != nil {
-		next.Revision += old.Status.LatestRevision.Revision
+		next := old.Status.LatestRevision.Revision + 1
+		reviewer.Revision = v1beta1.Revision{Name: revision.Name(app.Name, next), Revision: next}
 	}
-	next.Name = revision.Name(app.Name, next.Revision)
-	report, err := preflight.Application(ctx, s.Tools, planned.As(next, s.clusterVersion))
-	if err != nil {
-		return nil, err
+	review := reviewer.Application(ctx, app)
+	if warnings, err = verdictOn(review); err == nil && old != nil && app.Annotations[annotationForceMutations] != "true" {
+		err = s.checkImmutable(review.Release.Plan, old)
 	}
-	return append(ignoredIdentity(app.Annotations), report.Warnings...), nil
+	return append(ignoredIdentity(app.Annotations), warnings...), err
+}
+
+// verdictOn refuses only what the controller would. The rest of what lint finds is a warning.
+func verdictOn(review *preflight.Review) (warnings []string, err error) {
+	refusals := review.Problems.Of(problem.Refusal).Strings()
+	if len(refusals) > maxProblems {
+		refusals = append(refusals[:maxProblems], fmt.Sprintf("and %d more", len(refusals)-maxProblems))
+	}
+	if len(refusals) > 0 {
+		return nil, errors.New(strings.Join(refusals, "\n"))
+	}
+	return review.Problems.Of(problem.Mistake, problem.Warning).Strings(), nil
 }
 
 func runsAlike(app, old *v1beta1.Application) bool {
@@ -82,15 +83,11 @@ func (s *Server) checkWorkflowRun(ctx context.Context, request admission.Request
 		return nil, err
 	}
 	owner.Namespace = request.Namespace
-	sources, err := s.sources(ctx)
+	reviewer, err := s.reviewer(ctx)
 	if err != nil {
 		return nil, err
 	}
-	run, err := plan.NewRun(ctx, owner, sources, s.SystemNamespace)
-	if err != nil {
-		return nil, err
-	}
-	return preflight.WorkflowRun(s.Tools, owner, run)
+	return verdictOn(reviewer.WorkflowRun(ctx, owner))
 }
 
 func (s *Server) checkDefinition(ctx context.Context, request admission.Request) (warnings []string, err error) {

@@ -7,6 +7,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
 	"sync/atomic"
@@ -112,6 +113,7 @@ func (s *Server) serve(ctx context.Context) error {
 		MinVersion:     tls.VersionTLS13,
 		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return s.keys.serving.Load(), nil },
 	}}
+	server.ErrorLog = slog.NewLogLogger(logr.ToSlogHandler(s.Log), slog.LevelInfo)
 	ended := make(chan error, 1)
 	go func() { ended <- server.ServeTLS(listener, "", "") }()
 	s.serving.Store(true)

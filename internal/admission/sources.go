@@ -6,11 +6,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/lateen-dev/lateen/api/cuev1alpha1"
-	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/definitions"
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/live"
 	"github.com/lateen-dev/lateen/internal/plan"
+	"github.com/lateen-dev/lateen/internal/preflight"
 )
 
 type liveKey struct{}
@@ -21,10 +22,13 @@ func lookingLive(ctx context.Context) context.Context { return context.WithValue
 func looksLive(ctx context.Context) bool { return ctx.Value(liveKey{}) != nil }
 
 // sources is the [plan.Sources] of a check.
-type sources struct{ *Server }
+type sources struct{ *live.Sources }
 
-func (s *Server) sources(ctx context.Context) (plan.Sources, error) {
-	return sources{s}, s.loadPackages(ctx)
+func (s *Server) reviewer(ctx context.Context) (preflight.Reviewer, error) {
+	return preflight.Reviewer{
+		Tools: s.Tools, Sources: sources{&live.Sources{Client: s.Client, Library: s.library}},
+		SystemNamespace: s.SystemNamespace, ClusterVersion: s.clusterVersion,
+	}, s.loadPackages(ctx)
 }
 
 func (s *Server) loadPackages(ctx context.Context) error {
@@ -45,19 +49,11 @@ func (s *Server) loadPackages(ctx context.Context) error {
 
 func (s sources) Definition(ctx context.Context, typ v1beta1.DefinitionType, namespace, name string, autoUpdate bool) (*definitions.Definition, error) {
 	if looksLive(ctx) {
-		if err := s.library.Refresh(ctx, typ, namespace, name); err != nil {
+		if err := s.Library.Refresh(ctx, typ, namespace, name); err != nil {
 			return nil, err
 		}
 	}
-	return s.library.LookupLive(ctx, typ, namespace, name, autoUpdate)
-}
-
-func (s sources) Workflow(ctx context.Context, namespace, name string) (*v1alpha1.Workflow, error) {
-	return clusters.FindAs[v1alpha1.Workflow](ctx, s.Client, clusters.Ref{Kind: v1alpha1.GroupVersion.WithKind("Workflow"), Namespace: namespace, Name: name})
-}
-
-func (s sources) Policy(ctx context.Context, namespace, name string) (*v1alpha1.Policy, error) {
-	return clusters.FindAs[v1alpha1.Policy](ctx, s.Client, clusters.Ref{Kind: v1alpha1.GroupVersion.WithKind("Policy"), Namespace: namespace, Name: name})
+	return s.Sources.Definition(ctx, typ, namespace, name, autoUpdate)
 }
 
 // Objects reads nothing, as it would be on behalf of a user whose rights are not known.

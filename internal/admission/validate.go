@@ -31,8 +31,8 @@ const (
 const (
 	maxEvaluations = 8
 	checkBudget    = 5 * time.Second
-	// maxWarnings keeps a reply within what the API server passes on.
-	maxWarnings = 15
+	// maxProblems keeps a reply readable.
+	maxProblems = 15
 )
 
 // check looks at the object of a request. An error refuses it.
@@ -58,7 +58,7 @@ func (s *Server) validate(ctx context.Context, request admission.Request) admiss
 	if err != nil {
 		return admission.Denied(err.Error())
 	}
-	return admission.Allowed("").WithWarnings(warnings[:min(len(warnings), maxWarnings)]...)
+	return admission.Allowed("").WithWarnings(warnings[:min(len(warnings), maxProblems)]...)
 }
 
 // evaluate runs a check that evaluates templates.
@@ -132,7 +132,7 @@ func checkStatus(request admission.Request) error {
 // checkDefinitionRevision keeps tenants from writing one, since the definition in it could claim any author.
 func (s *Server) checkDefinitionRevision(ctx context.Context, request admission.Request) error {
 	ctx = s.Authority.Act(ctx, types.NamespacedName{Namespace: request.Namespace, Name: request.Name}, identity.Requesters(request.UserInfo))
-	err := identity.Check(ctx, identity.Access{
+	err := s.Client.Check(ctx, identity.Access{
 		Verb: "create", Resource: schema.GroupResource{Group: request.Resource.Group, Resource: request.Resource.Resource}, Namespace: s.SystemNamespace,
 	})
 	if apierrors.IsForbidden(err) {

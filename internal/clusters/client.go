@@ -24,6 +24,8 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
+
+	"github.com/lateen-dev/lateen/internal/identity"
 )
 
 // FieldManager is the name under which Lateen owns fields.
@@ -50,13 +52,14 @@ type Client struct {
 	mappings, mirrors sync.Map
 }
 
-// NewClient returns a Client. It makes no request.
+// NewClient returns a Client, whose requests are made as the authors in their context if there are
+// any. It makes no request.
 func NewClient(config *rest.Config, httpClient *http.Client, mapper meta.RESTMapper) (*Client, error) {
 	config = dynamic.ConfigFor(config)
 	config.ContentType, config.AcceptContentTypes = "application/json", "application/json"
 	config.QPS, config.RateLimiter = -1, nil
 	config.WarningHandlerWithContext = rest.NoWarnings{}
-	restClient, err := rest.UnversionedRESTClientForConfigAndClient(config, httpClient)
+	restClient, err := rest.UnversionedRESTClientForConfigAndClient(config, identity.Client(httpClient))
 	return &Client{rest: restClient, mapper: mapper, inFlight: make(chan struct{}, maxInFlight)}, err
 }
 

@@ -8,6 +8,8 @@ import (
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/render"
 	"github.com/lateen-dev/lateen/internal/secrets"
 	"github.com/lateen-dev/lateen/providers"
 )
@@ -53,4 +55,55 @@ func maskTree(tree any, step providers.Step) any {
 func isMasked(record v1beta1.DeployedComponent) bool {
 	text, _ := json.Marshal(record.Spec) // it was decoded from JSON
 	return bytes.Contains(text, []byte(secrets.Hidden))
+}
+
+// maskStatus hides what a definition's status may quote: the component's Secrets, and its step's.
+func maskStatus(status *v1beta1.ComponentStatus, objects []render.Object, step providers.Step) {
+	var own secrets.Masker
+	for _, object := range objects {
+		texts, _ := secrets.Of(object.Object)
+		own.Add(texts...)
+	}
+	mask := func(text string) string {
+		if step != nil {
+			text = step.Mask(text)
+		}
+		return own.Mask(text)
+	}
+	maskAll := func(message *string, details map[string]string) {
+		*message = mask(*message)
+		for key, detail := range details {
+			details[key] = mask(detail)
+		}
+	}
+	maskAll(&status.Message, status.Details)
+	for i := range status.Traits {
+		maskAll(&status.Traits[i].Message, status.Traits[i].Details)
+	}
+}
+
+func (o Objects) noteSecrets(step providers.Step, read ...*clusters.Object) {
+	for _, object := range read {
+		var tree map[string]any
+		if step == nil && o.readInRendering != nil && object.Kind == "Secret" && object.Decode(&tree) == nil {
+			texts, _ := secrets.Of(tree)
+			o.readInRendering.Add(texts...)
+		}
+	}
+}
+
+// maskedError is an error whose text has lost its secrets.
+type maskedError struct {
+	text  string
+	cause error
+}
+
+func (e maskedError) Error() string { return e.text }
+func (e maskedError) Unwrap() error { return e.cause }
+
+func (d *Delivery) maskError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return maskedError{d.readInRendering.Mask(err.Error()), err}
 }

@@ -71,3 +71,9 @@ func OwnerIn(ctx context.Context) (owner types.NamespacedName, acting bool) {
 	}
 	return owner, false
 }
+
+// ActsAsAll reports whether a context is held to the rights of each of the authors.
+func ActsAsAll(ctx context.Context, authors Authors) bool {
+	actor := actorOf(ctx)
+	return actor != nil && len(actor.authors.With(authors...)) == len(actor.authors)
+}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -105,4 +106,17 @@ func withHint(response *http.Response, hint string) (*http.Response, error) {
 	}
 	response.Body, response.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
 	return response, nil
+}
+
+// hint says why a refused user matters, where the owner's last author would not guess.
+func (a *actor) hint(refused User) string {
+	takeOver := fmt.Sprintf("; to act as yourself alone, annotate %s with %s=%s", a.owner, Annotation, TakeOver)
+	switch {
+	case refused.Name == "":
+		return " (that user stands in for an author who was not recorded" + takeOver + ", and likewise its namespace's definitions)"
+	case len(a.authors) > 1:
+		return " (it has several authors, and may do only what all of them may" + takeOver + ", and use no definition, Workflow or Policy of that user)"
+	default:
+		return ""
+	}
 }

@@ -21,6 +21,7 @@ import (
 )
 
 var (
+	box     *sandbox.Sandbox
 	config  *rest.Config
 	cluster client.Client
 	started time.Time
@@ -28,7 +29,7 @@ var (
 
 func TestMain(m *testing.M) {
 	sandboxtest.Main(m, func(s *sandbox.Sandbox) (err error) {
-		config, started = s.Config(), time.Now()
+		box, config, started = s, s.Config(), time.Now()
 		if err := (install.Options{SingleServer: true}).Install(context.Background(), config); err != nil {
 			return err
 		}

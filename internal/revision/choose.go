@@ -23,6 +23,8 @@ type Choice struct {
 	Revision v1beta1.Revision
 	// ThawedFrom is the stored revision that parts of the plan were read from, if any were.
 	ThawedFrom metav1.ObjectMeta
+	// Notes are further annotations of the revision, should it be saved.
+	Notes map[string]string
 
 	digests plan.Digests
 	// sources is what the plan was made from.

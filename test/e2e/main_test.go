@@ -23,7 +23,6 @@ import (
 	"github.com/lateen-dev/lateen/api"
 	"github.com/lateen-dev/lateen/controller"
 	"github.com/lateen-dev/lateen/internal/clusters/clusterstest"
-	"github.com/lateen-dev/lateen/internal/install"
 	"github.com/lateen-dev/lateen/internal/sandbox"
 	"github.com/lateen-dev/lateen/internal/sandbox/sandboxtest"
 	"github.com/lateen-dev/lateen/internal/telemetry"
@@ -45,7 +44,7 @@ func TestMain(m *testing.M) {
 	sandboxtest.Main(m, func(box *sandbox.Sandbox) (err error) {
 		config = box.Config()
 		scheme := api.NewScheme()
-		if err := errors.Join(clientgoscheme.AddToScheme(scheme), install.Options{SingleServer: true}.Install(context.Background(), config)); err != nil {
+		if err := errors.Join(clientgoscheme.AddToScheme(scheme), installIn(box)); err != nil {
 			return err
 		}
 		if cluster, err = client.New(config, client.Options{Scheme: scheme}); err != nil {
@@ -66,7 +65,8 @@ type process struct {
 }
 
 func start(options controller.Options) *process {
-	tapped, wire := clusterstest.Tap(config)
+	account, options := asInstalled(options)
+	tapped, wire := clusterstest.Tap(account)
 	p := &process{wire: wire, metrics: prometheus.NewRegistry(), log: &lockedBuffer{}, ended: make(chan error, 1)}
 	options.Logger, _ = telemetry.NewLogger(p.log, "json", 0) // the format is known
 	options.Registry, options.AllowLoopback, options.DefinitionRevisionLimit = p.metrics, true, 2

@@ -46,7 +46,9 @@ func TestABadEditIsNamedAndTouchesNothing(t *testing.T) {
 		{"", "{name: x, type: deploy, properties: {policies: [nowhere]}}", []string{`step "x"`, `no policy "nowhere"`}},
 	} {
 		deploy("2", bad.components, bad.steps)
-		w.awaitRefusal(bad.want...)
+		if !w.denied(bad.want...) {
+			w.awaitRefusal(bad.want...)
+		}
 	}
 	equal(w, "the live object", get[corev1.ConfigMap](w, "settings").ResourceVersion, before)
 	equal(w, "revisions", w.revisions(), []string{"v1"})
@@ -62,8 +64,9 @@ func TestABadEditIsNamedAndTouchesNothing(t *testing.T) {
 func TestNothingOfADependantIsCreatedWhenItsDependencyIsWrong(t *testing.T) {
 	w := parallel(t)
 	w.deploy("components: [{name: a, type: webservice}, {name: b, type: k8s-objects, dependsOn: [a], properties: {objects: [{apiVersion: v1, kind: ConfigMap}]}}]")
-	app := w.awaitStep("a", v1alpha1.StepFailed, "image")
-	equal(w, "phase", app.Status.Phase, v1beta1.PhaseWorkflowFailed)
+	if !w.denied("image") {
+		equal(w, "phase", w.awaitStep("a", v1alpha1.StepFailed, "image").Status.Phase, v1beta1.PhaseWorkflowFailed)
+	}
 	equal(w, "b", exists[corev1.ConfigMap](w, "b"), false)
 }
 
@@ -72,7 +75,9 @@ func TestAPropertyThatATemplateCanNeverAcceptFailsTheRun(t *testing.T) {
 	w.define(`sized: type: "component"
 		template: {parameter: size: int & <10, output: {apiVersion: "v1", kind: "ConfigMap", data: v: "\(parameter.size)"}}`)
 	w.deploy("components: [{name: box, type: sized, properties: {size: 11}}]")
-	equal(w, "phase", w.awaitRefusal("box", "size", "11").Status.Phase, v1beta1.PhaseWorkflowFailed)
+	if !w.denied("box", "size", "11") {
+		equal(w, "phase", w.awaitRefusal("box", "size", "11").Status.Phase, v1beta1.PhaseWorkflowFailed)
+	}
 
 	// The same value from an input is only seen during the run.
 	w.deploy(`components: [{name: box, type: sized, inputs: [{from: size, parameterKey: size}]}], workflow: {steps: [
@@ -87,6 +92,9 @@ func TestAStepThatDoesNotCompileNeverActs(t *testing.T) {
 	w.apply(`{apiVersion: core.oam.dev/v1beta1, kind: WorkflowStepDefinition, metadata: {name: purge}, spec: {schematic: {cue: {template: %q}}}}`, `
 		import ("strings", "vela/kube")
 		gone: kube.#Delete & {$params: value: {apiVersion: "v1", kind: "ConfigMap", metadata: {name: "victim", namespace: context.namespace}}}`)
+	if w.denied("strings", "not used") {
+		return
+	}
 	for _, condition := range []string{"always", "1 < 2"} {
 		w.deploy("components: [], workflow: {steps: [{name: purge, type: purge, if: %q}]}", condition)
 		w.awaitStep("purge", v1alpha1.StepFailed, "strings", "not used")
@@ -97,12 +105,21 @@ func TestAStepThatDoesNotCompileNeverActs(t *testing.T) {
 
 func TestAnApplicationStartsWhenWhatItNamesArrives(t *testing.T) {
 	w := parallel(t)
-	w.deploy("components: [{name: box, type: late}], workflow: {ref: flow}")
-	equal(w, "phase", w.awaitRefusal(`no Workflow "flow"`).Status.Phase, v1beta1.PhaseRendering)
+	const spec = "components: [{name: box, type: late}], workflow: {ref: flow}"
+	w.deploy(spec)
+	denied := w.denied(`no Workflow "flow"`)
+	if !denied {
+		equal(w, "phase", w.awaitRefusal(`no Workflow "flow"`).Status.Phase, v1beta1.PhaseRendering)
+	}
 	w.apply("{apiVersion: core.oam.dev/v1alpha1, kind: Workflow, metadata: {name: flow}, steps: [%s]}", applyStep("box"))
-	w.awaitRefusal(`"late"`)
+	if w.deploy(spec); !w.denied(`"late"`) {
+		w.awaitRefusal(`"late"`)
+	}
 	w.define(`late: type: "component"
 		template: output: {apiVersion: "v1", kind: "ConfigMap"}`)
+	if denied {
+		w.deploy(spec)
+	}
 	w.awaitRunning("shop-v1")
 }
 

@@ -45,6 +45,9 @@ func TestAPublishVersionPinsTheSpec(t *testing.T) {
 	w.awaitRunning("one")
 	for _, components := range []string{configMap("box", "2"), "{name: box, type: nonsense}", "{name: a, type: b}, {name: a, type: b}"} {
 		w.deployAs(oam.AnnotationPublishVersion+": one", "components: [%s]", components)
+		if w.denied("component") {
+			continue
+		}
 		w.must(operate.Restart(w.Context(), cluster, w.awaitRunning("one")))
 		w.awaitRunning("one")
 		equal(w, "pinned value", w.data("box", "v"), "1")

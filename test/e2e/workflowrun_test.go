@@ -48,9 +48,15 @@ func TestAWorkflowRunLoopsWithItsContextAndRestarts(t *testing.T) {
 func TestAWorkflowRunWaitsForItsWorkflow(t *testing.T) {
 	w := parallel(t)
 	w.startRun("workflowRef: flow")
-	message := w.awaitRun(v1alpha1.RunInitializing).Status.GetCondition(v1alpha1.ConditionWorkflowRun).Message
-	equal(w, "names it", holdsAll(message, `no Workflow "flow"`), true)
+	denied := w.denied(`no Workflow "flow"`)
+	if !denied {
+		message := w.awaitRun(v1alpha1.RunInitializing).Status.GetCondition(v1alpha1.ConditionWorkflowRun).Message
+		equal(w, "names it", holdsAll(message, `no Workflow "flow"`), true)
+	}
 	w.apply("{apiVersion: core.oam.dev/v1alpha1, kind: Workflow, metadata: {name: flow}, steps: [{name: hold, type: suspend}]}")
+	if denied {
+		w.startRun("workflowRef: flow")
+	}
 	w.edit(w.awaitRun(v1alpha1.RunSuspending), operate.Terminate)
 	equal(w, "conditions", len(w.awaitRun(v1alpha1.RunTerminated).Status.Conditions), 0)
 }

@@ -30,10 +30,12 @@ const appName = "shop"
 type world struct {
 	*testing.T
 	namespace string
+	// denial is admission's answer to the last apply, if it refused.
+	denial error
 }
 
 // alone returns the world of a test that has the controller to itself.
-func alone(t *testing.T) *world { return &world{t, sandboxtest.Namespace(t, config)} }
+func alone(t *testing.T) *world { return &world{T: t, namespace: sandboxtest.Namespace(t, config)} }
 
 func parallel(t *testing.T) *world {
 	t.Parallel()
@@ -48,6 +50,7 @@ func (w *world) must(err error) {
 
 func (w *world) eventually(check func() error) {
 	w.Helper()
+	w.must(w.denial)
 	sandboxtest.Eventually(w.T, check)
 }
 
@@ -57,7 +60,12 @@ func (w *world) apply(format string, args ...any) {
 	object := &unstructured.Unstructured{}
 	w.must(yaml.Unmarshal([]byte(strings.ReplaceAll(fmt.Sprintf(format, args...), "\t", "  ")), object))
 	object.SetNamespace(w.namespace)
-	w.must(cluster.Apply(w.Context(), client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("user"), client.ForceOwnership))
+	w.must(w.denial) // a test that expects one has taken it
+	err := cluster.Apply(w.Context(), client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("user"), client.ForceOwnership)
+	if isDenial(err) {
+		w.denial, err = err, nil
+	}
+	w.must(err)
 }
 
 // deploy applies the Application with the given spec, and deployAs also with annotations.

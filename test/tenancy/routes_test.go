@@ -1,6 +1,7 @@
 package tenancy_test
 
 import (
+	"encoding/base64"
 	"fmt"
 	"strings"
 	"testing"
@@ -135,6 +136,12 @@ func TestEditingAnAdminsApplicationGivesNoneOfTheAdminsRights(t *testing.T) {
 			w.await(w.admin.apply("{%s, metadata: {name: job}, spec: {workflowRef: flow}}", workflowRun), forbidden)
 			w.admin.apply("%s", app("shop", "components: [], workflow: {ref: flow}"))
 		},
+		"a revision to roll back to": func(w *world, shop *unstructured.Unstructured) {
+			w.tenant.apply("%s", app("shop", objects("{"+configMap+", metadata: {name: loot, namespace: $away}}")))
+			w.await(shop, "appRevision: shop-v2", forbidden)
+			w.admin.apply("%s", app("shop", objects(box("$away"))+", workflow: {steps: [{name: back, type: rollback, properties: {to: shop-v2}}]}"))
+			w.await(shop, "appRevision: shop-v3")
+		},
 		"a forged revision and status": func(w *world, shop *unstructured.Unstructured) {
 			forged, err := w.tenant.find(revision, w.home, "shop-v1")
 			w.must(err)
@@ -235,4 +242,32 @@ func TestStatusCannotPointARunAtAnotherConfigMap(t *testing.T) {
 	if now, err := w.admin.find(configMap, w.away, victim.GetName()); err != nil || now.GetResourceVersion() != victim.GetResourceVersion() {
 		t.Errorf("it became %s (%v)", show(now), err)
 	}
+}
+
+func TestAForgedPlanOfAnAdminsRunIsDropped(t *testing.T) {
+	w := newWorld(t)
+	job := w.admin.apply("%s", run("job", "{name: put, type: export2config, properties: {configName: meant, namespace: $away, data: {a: b}}}"))
+	w.await(job, "status: succeeded")
+	memory, err := w.tenant.find(secret, w.home, "workflow-job-context-"+string(job.GetUID()[len(job.GetUID())-5:]))
+	w.must(err)
+	encoded, _, _ := unstructured.NestedString(memory.Object, "data", "plan")
+	plan, err := base64.StdEncoding.DecodeString(encoded)
+	w.must(err)
+	w.must(w.tenant.cluster.Patch(t.Context(), memory, mergePatch(fmt.Sprintf(`{"stringData": {"plan": %q}}`, strings.Replace(string(plan), `"meant"`, `"loot"`, 1)))))
+	w.must(w.admin.cluster.Delete(t.Context(), w.parse("{%s, metadata: {name: meant, namespace: $away}}", configMap)))
+	w.must(w.tenant.cluster.Status().Patch(t.Context(), job, mergePatch(`{"status": {"finished": false, "status": "executing", "steps": null}}`)))
+	if w.awaitExists(configMap, w.away, "meant", true); w.exists(configMap, w.away, "loot") {
+		t.Error("the forged plan ran")
+	}
+}
+
+// An access review would pass this, since the tenant may write RoleBindings.
+func TestSeveralAuthorsCannotEscalateThroughTheStrongest(t *testing.T) {
+	w := newWorld(t)
+	junior := w.connect(config, "junior-of-"+w.home)
+	w.grant(junior, w.home, "lateen:edit")
+	w.grant(junior, w.home, "system:aggregate-to-admin")
+	junior.apply("%s", definition("Component", "mine", `output: {apiVersion: "rbac.authorization.k8s.io/v1", kind: "RoleBinding"
+		roleRef: {apiGroup: "rbac.authorization.k8s.io", kind: "ClusterRole", name: "cluster-admin"}, subjects: [{kind: "User", name: "junior-of-$home"}]}`))
+	w.await(w.admin.apply("%s", app("shop", "components: [{name: loot, type: mine}]")), `"junior-of-$home"`, "attempting to grant RBAC permissions not currently held")
 }

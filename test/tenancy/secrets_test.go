@@ -161,3 +161,17 @@ func TestASecretIsMaskedInWhatStepsSayAndHear(t *testing.T) {
 		"[redacted]", "name: misuse phase: failed")
 	w.sweep(password)
 }
+
+func TestASecretIsMaskedInWhatDefinitionsSay(t *testing.T) {
+	w := newWorld(t)
+	password := w.plant()
+	w.tenant.apply(`{apiVersion: core.oam.dev/v1beta1, kind: ComponentDefinition, metadata: {name: vault}, spec: {schematic: {cue: {template: %q}},
+		status: {customStatus: 'message: "given \(parameter.password), has \(context.output.data.url)"'}}}`, vaultDefinition)
+	w.await(w.tenant.apply("%s", app("shop", `components: [{name: db, type: vault, inputs: [{from: password, parameterKey: password}]}],
+		workflow: {steps: [`+readStep+`, {name: db, type: apply-component, properties: {component: db}}]}`)), running, "given [redacted], has [redacted]")
+	w.tenant.apply("%s", definition("Component", "clumsy", `import "vela/kube"
+		got: kube.#Get & {$params: resource: {apiVersion: "v1", kind: "Secret", metadata: {name: "planted", namespace: context.namespace}}}
+		output: {apiVersion: "v1", kind: "Secret", data: url: got.$returns.data.password & =~"^db:"}`))
+	w.await(w.tenant.apply("%s", app("broken", "components: [{name: other, type: clumsy}]")), "phase: failed", "[redacted]")
+	w.sweep(password)
+}

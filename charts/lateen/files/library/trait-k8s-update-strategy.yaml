@@ -19,23 +19,23 @@ spec:
         workload; not used\n\ttargetAPIVersion: *\"apps/v1\" | string\n\t// +usage=Kind
         of the workload. If not given, that of a StatefulSet or DaemonSet is seen,
         and any other is taken for a Deployment\n\ttargetKind?: \"Deployment\" | \"StatefulSet\"
-        | \"DaemonSet\"\n\tstrategy: {\n\t\t// +usage=Recreate is only for a Deployment,
-        and OnDelete only for the others\n\t\ttype: *\"RollingUpdate\" | \"Recreate\"
-        | \"OnDelete\"\n\t\trollingStrategy?: {\n\t\t\t// +usage=Pods above the wanted
-        number, as a count or a percentage; 25%, or 0 for a DaemonSet\n\t\t\tmaxSurge?:
-        string | int\n\t\t\t// +usage=Pods that may be missing, as a count or a percentage;
-        25%, or 0 for a DaemonSet that surges\n\t\t\tmaxUnavailable?: string | int\n\t\t\t//
-        +usage=For a StatefulSet, the lowest ordinal that is updated; 0 if not given\n\t\t\tpartition?:
-        int\n\t\t}\n\t}\n}\n\n_kind: [\n\tif parameter.targetKind != _|_ {parameter.targetKind},\n\tif
-        context.output.kind == \"StatefulSet\" || context.output.kind == \"DaemonSet\"
-        {context.output.kind},\n\t\"Deployment\",\n][0]\n_type: parameter.strategy.type\n_suited:
-        _type != [if _kind == \"Deployment\" {\"OnDelete\"}, \"Recreate\"][0]\nif
-        !_suited {$ignored: strategy: \"a \\(_kind) has none of type \\(_type)\"}\n\n//
-        Kubernetes reads a string as a percentage, so a count in quotes becomes a
-        number.\n_given: {\n\tif parameter.strategy.rollingStrategy != _|_ for name,
-        amount in parameter.strategy.rollingStrategy {\n\t\t(name): [if \"\\(amount)\"
-        =~ \"^[0-9]+$\" {strconv.Atoi(\"\\(amount)\")}, amount][0]\n\t}\n}\n\n// A
-        DaemonSet either surges or lets pods be missing.\n_surge: [if _given.maxSurge
+        | \"DaemonSet\"\n\t// +usage=How pods are replaced\n\tstrategy: {\n\t\t//
+        +usage=Recreate is only for a Deployment, and OnDelete only for the others\n\t\ttype:
+        *\"RollingUpdate\" | \"Recreate\" | \"OnDelete\"\n\t\trollingStrategy?: {\n\t\t\t//
+        +usage=Pods above the wanted number, as a count or a percentage; 25%, or 0
+        for a DaemonSet\n\t\t\tmaxSurge?: string | int\n\t\t\t// +usage=Pods that
+        may be missing, as a count or a percentage; 25%, or 0 for a DaemonSet that
+        surges\n\t\t\tmaxUnavailable?: string | int\n\t\t\t// +usage=For a StatefulSet,
+        the lowest ordinal that is updated; 0 if not given\n\t\t\tpartition?: int\n\t\t}\n\t}\n}\n\n_kind:
+        [\n\tif parameter.targetKind != _|_ {parameter.targetKind},\n\tif context.output.kind
+        == \"StatefulSet\" || context.output.kind == \"DaemonSet\" {context.output.kind},\n\t\"Deployment\",\n][0]\n_type:
+        parameter.strategy.type\n_suited: _type != [if _kind == \"Deployment\" {\"OnDelete\"},
+        \"Recreate\"][0]\nif !_suited {$ignored: strategy: \"a \\(_kind) has none
+        of type \\(_type)\"}\n\n// Kubernetes reads a string as a percentage, so a
+        count in quotes becomes a number.\n_given: {\n\tif parameter.strategy.rollingStrategy
+        != _|_ for name, amount in parameter.strategy.rollingStrategy {\n\t\t(name):
+        [if \"\\(amount)\" =~ \"^[0-9]+$\" {strconv.Atoi(\"\\(amount)\")}, amount][0]\n\t}\n}\n\n//
+        A DaemonSet either surges or lets pods be missing.\n_surge: [if _given.maxSurge
         != _|_ {_given.maxSurge}, if _kind == \"DaemonSet\" {0}, \"25%\"][0]\n_unavailable:
         [\n\tif _given.maxUnavailable != _|_ {_given.maxUnavailable},\n\tif _kind
         == \"DaemonSet\" if \"\\(_surge)\" !~ \"^0%?$\" {0},\n\t\"25%\",\n][0]\n\n_strategy:
