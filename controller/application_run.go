@@ -44,7 +44,7 @@ func (a *application) openRun(applied []v1beta1.AppliedResource) *appRun {
 	run := &appRun{key: choice.RunKey(), release: choice.Plan.As(choice.Revision, a.clusterVersion)}
 	run.ledger = a.deliveries.Cluster.Open(apply.Owner{
 		NamespacedName: a.name, UID: a.uid(), Generation: a.object.Generation, Policies: choice.Plan.Resources, Warn: a.warn,
-		RunKey: run.key, Revision: choice.Revision.Name, PublishVersion: choice.Plan.PublishVersion(),
+		RunKey: run.key, Revision: choice.Revision.Name, PublishVersion: choice.Plan.PublishVersion(), Held: a.releases.Holds,
 	}, applied)
 	run.delivery = delivery.New(a.deliveries, run.release, run.ledger, a.warn)
 	return run
@@ -169,6 +169,9 @@ func (a *application) execute(run *appRun, recorded v1alpha1.Progress, memory *e
 	if run.release.Debug() {
 		options.Debug = store.Debug
 	}
+	run.delivery.Join(delivery.Releases{Keeper: a.releases, Run: runID(run.key, recorded), Revision: func(ctx context.Context, name string) (*plan.Release, error) {
+		return a.planEarlier(ctx, run.release, name)
+	}})
 	run.execution = a.core.execute(a.name, launch{
 		workflow: run.release.Workflow, runner: a.deliveries.Tools.Runner(run.delivery.Deps(), options, run.release.StepDefinition),
 		recorded: recorded, memory: memory, store: store, controller: a.applications.noun, uid: a.uid(), key: run.key, wake: a.wake, warn: a.warn,

@@ -46,12 +46,15 @@ func (a *application) tend(ctx context.Context) (wakeAt time.Time, err error) {
 		wakeAt, driftErr = run.ledger.KeepState(ctx)
 		incomplete, lateErr = run.delivery.CatchUp(ctx)
 		driftErr = errors.Join(driftErr, lateErr)
+	} else if wasRolledBack(progress) {
+		wakeAt, driftErr = run.ledger.KeepState(ctx)
 	}
 	applied := run.ledger.Applied()
 	if err := errors.Join(run.ledger.Flush(ctx), run.ledger.Renumber(ctx, a.object.Generation)); err != nil {
 		return wakeAt, err
 	}
-	if succeeded && !incomplete || progress.Phase == v1alpha1.RunFailed && run.release.Resources.Collection.ContinueOnFailure {
+	collects := succeeded && !incomplete || progress.Phase == v1alpha1.RunFailed && run.release.Resources.Collection.ContinueOnFailure
+	if collects && !a.releases.IsOpen() {
 		pending, collectErr = run.ledger.Collect(ctx)
 	}
 	if collectErr == nil && pending == "" {
@@ -160,6 +163,9 @@ func (a *application) dismantle(ctx context.Context) (wakeAt time.Time, err erro
 	if a.remains == nil {
 		policies, _ := policy.ResourcesOf(app) // those that are sound must hold, and the rest never did
 		a.remains = a.deliveries.Cluster.Open(apply.Owner{NamespacedName: a.name, UID: a.uid(), Generation: app.Generation, Policies: policies, Warn: a.warn}, app.Status.AppliedResources)
+	}
+	if closed, wakeAt, err := a.closeReleases(ctx); !closed {
+		return wakeAt, err
 	}
 	pending, cause := a.remains.Dismantle(ctx, a.orphaned.Load())
 	if cause = a.unblock(ctx, cause); pending == "" && cause == nil {

@@ -40,8 +40,8 @@ type SuspendError struct {
 
 func (e *SuspendError) Error() string { return e.Message }
 
-// FailError fails the step on purpose, with no retry.
-type FailError struct{ Message string }
+// FailError fails the step on purpose, with no retry. Reason is the step's, and Action by default.
+type FailError struct{ Message, Reason string }
 
 func (e *FailError) Error() string { return e.Message }
 

@@ -29,7 +29,7 @@ func (s *session) conclude(err error, called bool) engine.Result {
 		return engine.Result{Outcome: engine.Suspended, Gate: gate.Gate, After: gate.After, Message: gate.Message}
 	}
 	if fail, ok := errors.AsType[*providers.FailError](err); ok {
-		return engine.Result{Outcome: engine.Failed, Reason: v1alpha1.ReasonAction, Message: cmp.Or(fail.Message, s.message)}
+		return engine.Result{Outcome: engine.Failed, Reason: cmp.Or(fail.Reason, v1alpha1.ReasonAction), Message: cmp.Or(fail.Message, s.message)}
 	}
 	if stop, ok := errors.AsType[*providers.BreakError](err); ok {
 		return engine.Result{Outcome: engine.Broke, Message: cmp.Or(stop.Message, s.message)}

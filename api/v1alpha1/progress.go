@@ -43,6 +43,7 @@ const (
 	ReasonFailedAfterRetries = "FailedAfterRetries"
 	ReasonInput              = "Input"
 	ReasonOutput             = "Output"
+	ReasonRolledBack         = "RolledBack"
 	ReasonRendering          = "Rendering"
 	ReasonProcessParameter   = "ProcessParameter"
 )

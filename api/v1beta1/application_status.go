@@ -106,6 +106,8 @@ type TraitStatus struct {
 const (
 	CreatorWorkflow = "workflow"
 	CreatorPolicy   = "policy"
+	// CreatorRelease marks what lasts only as long as a canary or blue-green release, whose id is the entry's Trait.
+	CreatorRelease = "release"
 )
 
 // AppliedResource names an object that an Application has applied.

@@ -123,6 +123,9 @@ func (l *Ledger) KeepState(ctx context.Context) (again time.Time, err error) {
 
 func (l *Ledger) keep(ctx context.Context, b *book, entry v1beta1.ManagedResource) (due time.Time, err error) {
 	ref := RefOf(entry.AppliedResource)
+	if l.owner.Held != nil && l.owner.Held(ref) {
+		return due, nil
+	}
 	live, err := l.Live(ctx, ref)
 	if err != nil {
 		return due, err
@@ -151,7 +154,7 @@ func (l *Ledger) keep(ctx context.Context, b *book, entry v1beta1.ManagedResourc
 	}
 	if now := time.Now(); now.Before(state.nextRepair()) {
 		return state.nextRepair(), fmt.Errorf("%s keeps changing it, so the next repair waits until %s",
-			rivalOf(live), state.nextRepair().UTC().Format(time.RFC3339))
+			RivalOf(live), state.nextRepair().UTC().Format(time.RFC3339))
 	}
 	return due, l.repair(ctx, d, live)
 }
@@ -191,8 +194,8 @@ func (l *Ledger) repair(ctx context.Context, d *desired, before *clusters.Object
 	return nil
 }
 
-// rivalOf names the other field manager that wrote an object last.
-func rivalOf(live *clusters.Object) string {
+// RivalOf names the other field manager that wrote an object last.
+func RivalOf(live *clusters.Object) string {
 	var rival clusters.Writer
 	if live != nil {
 		for _, writer := range live.Writers {

@@ -29,6 +29,8 @@ type Owner struct {
 	Policies                         policy.Resources
 	// Warn shows a message to the user.
 	Warn func(message string)
+	// Held, if set, reports the objects that a release keeps in their state, and repairs must leave alone.
+	Held func(clusters.Ref) bool
 }
 
 // Ledger applies, keeps and collects the objects of one Application. It is safe for concurrent use.

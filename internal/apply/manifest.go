@@ -25,6 +25,8 @@ import (
 // Manifest is an object to be applied. Applying the same Manifest again costs no work on its content.
 type Manifest struct {
 	source *unstructured.Unstructured
+	// kept lists the paths that keep their live values.
+	kept []string
 
 	mu          sync.Mutex
 	prepared    *desired
@@ -41,6 +43,7 @@ type desired struct {
 	// text is the whole object, with its render hash.
 	text []byte
 	hash string
+	kept []string
 }
 
 // generatedSuffix is the length of what is added to a generateName.
@@ -95,6 +98,7 @@ func (a *Applier) prepare(m *Manifest, owner *stamp) (_ *desired, err error) {
 	}
 	m.preparedFor = owner
 	m.prepared, err = newDesired(object)
+	m.prepared.kept = m.kept
 	return m.prepared, err
 }
 

@@ -137,7 +137,7 @@ func (w *writer) update(ctx context.Context) (*clusters.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := w.keepLiveValues(ctx, object, live, livePaths); err != nil {
+	if err := w.keepLiveValues(ctx, object, live, slices.Concat(livePaths, w.desired.kept)); err != nil {
 		return nil, err
 	}
 	if w.stage == policy.OnStateKeep && covers(live.Object, object.Object) {

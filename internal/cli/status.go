@@ -55,6 +55,7 @@ func (c *statusCommand) run(ctx context.Context, name string) error {
 		return cmp.Or(c.output.printObjects(c.out, cluster, true, owners...), failure)
 	}
 	printStatus(c.out, owners[0])
+	printReleases(ctx, c.out, cluster, owners[0])
 	if c.tree {
 		err = printTree(ctx, c.out, cluster, owners[0].(*v1beta1.Application))
 	}

@@ -46,9 +46,13 @@ func (d *Delivery) Deploy(ctx context.Context, step providers.Step, args multicl
 	if err != nil {
 		return "", providers.Permanent(err)
 	}
+	return d.runTasks(ctx, step, tasks, args.Parallelism)
+}
+
+func (d *Delivery) runTasks(ctx context.Context, step providers.Step, tasks []*task, parallelism int) (waitingFor string, err error) {
 	for {
 		var wave errgroup.Group
-		wave.SetLimit(max(args.Parallelism, 1))
+		wave.SetLimit(max(parallelism, 1))
 		ready := slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool {
 			return t.tried || slices.ContainsFunc(t.needs, func(needed *task) bool { return !needed.isHealthy() })
 		})

@@ -28,7 +28,7 @@ func Objects(ctx context.Context, c client.Reader, app *v1beta1.Application) ([]
 	for _, tracker := range trackers.Items {
 		for _, object := range tracker.Spec.ManagedResources {
 			tracked[identify(object.AppliedResource)] = object
-			if tracker.Spec.Type == v1beta1.TrackerRoot && !object.Deleted {
+			if tracker.Spec.Type == v1beta1.TrackerRoot && !object.Deleted && object.Creator != v1beta1.CreatorRelease {
 				applied = append(applied, object.AppliedResource)
 			}
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/lateen-dev/lateen/providers/op"
 	"github.com/lateen-dev/lateen/providers/probe"
 	"github.com/lateen-dev/lateen/providers/query"
+	"github.com/lateen-dev/lateen/providers/rollout"
 	"github.com/lateen-dev/lateen/providers/time"
 	"github.com/lateen-dev/lateen/providers/util"
 )
@@ -32,9 +33,10 @@ type Deps struct {
 	Objects kube.Objects
 	// Logs is nil where the logs of pods cannot be read.
 	Logs query.Logs
-	// Application and Deployer are nil for a WorkflowRun.
+	// Application, Deployer and Releaser are nil for a WorkflowRun.
 	Application oam.Application
 	Deployer    multicluster.Deployer
+	Releaser    rollout.Releaser
 	// Outbound is nil where no call may leave the process.
 	Outbound providers.Network
 	// ObserveProbe, if set, is told the kind of probe and the outcome of each sample.
@@ -50,7 +52,7 @@ func ForSteps(deps Deps) providers.Set {
 	objects, queries := kube.New(deps.Objects), query.New(deps.Objects, deps.Logs)
 	set := providers.Set{
 		builtin.New(), objects, deps.http(), util.New(), time.New(), email.New(deps.Outbound), metrics.New(deps.Outbound),
-		oam.New(deps.Application), multicluster.New(deps.Deployer),
+		oam.New(deps.Application), multicluster.New(deps.Deployer), rollout.New(deps.Releaser),
 		probe.New(probe.Options{Objects: deps.Objects, Network: deps.Outbound, Namespace: deps.Namespace, Observe: deps.ObserveProbe}),
 	}
 	return append(set, op.New(set), queries, op.NewQL(providers.Set{objects, queries}), base64.New(), cue.New())
