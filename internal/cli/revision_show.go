@@ -3,21 +3,15 @@ package cli
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/spf13/cobra"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/lateen-dev/lateen/api/cuev1alpha1"
-	"github.com/lateen-dev/lateen/api/oam"
-	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/preview"
+	"github.com/lateen-dev/lateen/internal/revisiondiff"
 )
 
 func newRevisionShow(s streams) *cobra.Command {
@@ -51,7 +45,7 @@ With -o, print the whole ApplicationRevision, definitions included.`,
 				revision.Spec.Compression = v1beta1.Compression{}
 				return output.printObjects(s.out, cluster, true, revision)
 			default:
-				return printDocuments(&output, s.out, sourcesOf(revision))
+				return printDocuments(&output, s.out, revisiondiff.Sources(revision))
 			}
 		},
 	}
@@ -82,32 +76,4 @@ func (c *revisionCommand) render(ctx context.Context, cluster *cluster, revision
 		c.warn("%s: %s", revision.Name, warning)
 	}
 	return objects, nil
-}
-
-// sourcesOf returns what a user wrote for a revision, in a form that can be applied again.
-func sourcesOf(revision *v1beta1.ApplicationRevision) []client.Object {
-	snapshot := revision.Spec.Snapshot
-	identity := func(name string) metav1.ObjectMeta {
-		return metav1.ObjectMeta{Name: name, Namespace: revision.Namespace}
-	}
-	app := &v1beta1.Application{ObjectMeta: identity(snapshot.Application.Name), Spec: snapshot.Application.Spec}
-	app.SetGroupVersionKind(v1beta1.GroupVersion.WithKind("Application"))
-	app.Labels, app.Annotations = snapshot.Application.Labels, maps.Clone(snapshot.Application.Annotations)
-	// These repeat the whole spec.
-	delete(app.Annotations, corev1.LastAppliedConfigAnnotation)
-	delete(app.Annotations, oam.AnnotationLastApplied)
-
-	sources := []client.Object{app}
-	if workflow := snapshot.Workflow.DeepCopy(); workflow != nil {
-		workflow.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("Workflow"))
-		workflow.ObjectMeta = identity(workflow.Name)
-		sources = append(sources, workflow)
-	}
-	for _, key := range slices.Sorted(maps.Keys(snapshot.Policies)) {
-		policy := snapshot.Policies[key]
-		policy.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("Policy"))
-		policy.ObjectMeta = identity(policy.Name)
-		sources = append(sources, &policy)
-	}
-	return sources
 }
