@@ -37,8 +37,6 @@ type streams struct {
 // Main runs the command that args name, and returns its exit code.
 func Main(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer) int {
 	s := streams{in: in, out: display.NewPrinter(out), err: display.NewPrinter(errOut)}
-	// Cobra would adopt the flags that the sandbox's Kubernetes packages have registered.
-	pflag.CommandLine = pflag.NewFlagSet("", pflag.ContinueOnError)
 	root := newRoot(s)
 	root.SetArgs(withGoFlags(args))
 	root.SetOut(out)
@@ -58,6 +56,8 @@ func Main(ctx context.Context, args []string, in io.Reader, out, errOut io.Write
 }
 
 func newRoot(s streams) *cobra.Command {
+	// Cobra would adopt the flags that the sandbox's Kubernetes packages have registered.
+	pflag.CommandLine = pflag.NewFlagSet("", pflag.ContinueOnError)
 	root := &cobra.Command{
 		Use:           "lateen",
 		Short:         "Lateen delivers Applications and runs workflows on Kubernetes.",
@@ -74,7 +74,7 @@ func newRoot(s streams) *cobra.Command {
 		}
 	}
 	addGroup("With no cluster:", newRun(s), newRender(s), newLint(s), newGraph(s), newSandbox(s))
-	addGroup("On a cluster:", newInstall(s), newUninstall(s), newUp(s), newDiff(s), newLs(s), newStatus(s), newDelete(s), newWorkflow(s), newRevision(s), newMembers(s), newMigrate(s))
+	addGroup("On a cluster:", newInstall(s), newUninstall(s), newUp(s), newDiff(s), newLs(s), newStatus(s), newUI(s), newDelete(s), newWorkflow(s), newRevision(s), newMembers(s), newMigrate(s))
 	addGroup("For authors of definitions:", newDef(s))
 	root.AddCommand(newVersion(s))
 	return root

@@ -27,6 +27,7 @@ type runCommand struct {
 	streams
 	input    fileFlags
 	local    local
+	ui       uiFlags
 	timeout  time.Duration
 	approve  bool
 	trace    bool
@@ -49,10 +50,14 @@ and runs once the one before has succeeded.
 			if err != nil {
 				return err
 			}
+			if c.ui.wanted() && !cmd.Flags().Changed("timeout") {
+				c.timeout = 0
+			}
 			return c.run(cmd.Context(), deploy.Batches(documents, metav1.NamespaceDefault))
 		},
 	}
 	c.input.add(cmd)
+	c.ui.add(cmd, "serve a dashboard, leave approvals to it, and keep it until Ctrl-C; lifts the default --timeout")
 	c.local.addFlags(cmd, "append the controller's log to this file")
 	cmd.Flags().DurationVar(&c.timeout, "timeout", defaultTimeout, "how long everything may take; 0 for no limit")
 	cmd.Flags().BoolVar(&c.approve, "approve", false, "resume every step that waits for approval, without asking")
@@ -76,14 +81,15 @@ func (c *runCommand) run(ctx context.Context, batches []deploy.Batch) error {
 	if c.trace {
 		c.local.controller.Observer = calltrace.Observer(c.tracer.print)
 	}
-	err := c.local.run(ctx, func(ctx context.Context, box *sandbox.Sandbox) error {
+	err := c.local.run(ctx, c.ui.around(c.streams, func(ctx context.Context, box *sandbox.Sandbox) error {
+		defer c.ui.linger(ctx, c.streams)
 		c.out.Line(display.Faint, "Ready in %s.", display.Elapsed(started, time.Now()))
 		cluster, err := newCluster(box.Config(), metav1.NamespaceDefault, func(text string) { c.warn("%s", text) })
 		for i := 0; i < len(batches) && err == nil; i++ {
 			err = c.runBatch(ctx, cluster, batches[i])
 		}
 		return err
-	})
+	}))
 	if err == nil {
 		c.out.Printf("\n")
 		c.out.Line(display.Faint, "Done in %s. The sandbox is gone; `lateen sandbox` starts one that lasts.", display.Elapsed(started, time.Now()))
@@ -140,7 +146,7 @@ func (c *runCommand) follow(ctx context.Context, cluster *cluster, batch deploy.
 		}
 		owners, views = append(owners, owner), append(views, view)
 	}
-	approver := &approver{streams: c.streams, client: cluster, monitor: monitor, always: c.approve}
+	approver := &approver{streams: c.streams, client: cluster, monitor: monitor, always: c.approve, elsewhere: c.ui.wanted()}
 	return owners, deploy.Follower{
 		Client:  cluster,
 		Changed: func(i int, _ client.Object, state deploy.State) { views[i].SetNote(noteOn(state)) },

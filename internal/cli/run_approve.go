@@ -23,12 +23,14 @@ type approver struct {
 	client  client.Client
 	monitor *display.Monitor
 	always  bool
+	// elsewhere is set if the dashboard can give the resume.
+	elsewhere bool
 	// declined holds the ids of steps that were left to time out.
 	declined sync.Map
 }
 
 func (a *approver) decide(ctx context.Context, owner client.Object, gate operate.Gate) (stop bool, err error) {
-	if _, declined := a.declined.Load(gate.ID); declined {
+	if _, declined := a.declined.Load(gate.ID); declined || a.elsewhere && !a.always {
 		return false, nil
 	}
 	approved, refusal := a.always, "waits for approval: pass --approve, or run this in a terminal"

@@ -20,6 +20,7 @@ import (
 type sandboxCommand struct {
 	streams
 	local    local
+	ui       uiFlags
 	clusters int
 }
 
@@ -38,6 +39,7 @@ Its objects outlive a restart. Your own kubeconfig is not touched.
 	cmd.Flags().IntVar(&c.local.sandbox.Port, "port", 0, "port of the API server on 127.0.0.1 (default the last one used, or any)")
 	cmd.Flags().IntVar(&c.clusters, "clusters", 1, "how many clusters to run; all but the first join it as member-1, member-2 and so on")
 	c.local.addFlags(cmd, "append the controller's log to this file (default controller.log in the state folder)")
+	c.ui.add(cmd, "serve a dashboard of the sandbox")
 	utilruntime.Must(cmd.MarkFlagDirname("dir"))
 	return cmd
 }
@@ -56,7 +58,7 @@ func (c *sandboxCommand) run(ctx context.Context) error {
 	defer cancel(nil)
 	c.out.Line(display.Faint, "Starting the sandbox. %s", simulated)
 	return c.local.run(ctx, func(ctx context.Context, box *sandbox.Sandbox) error {
-		return c.withMembers(ctx, box, func() error { return c.serve(ctx, box) })
+		return c.withMembers(ctx, box, func() error { return c.ui.around(c.streams, c.serve)(ctx, box) })
 	})
 }
 

@@ -3,6 +3,7 @@ package operate
 import (
 	"context"
 	"fmt"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -41,6 +42,20 @@ func Gates(ctx context.Context, c client.Reader, owner client.Object) ([]Gate, e
 		}
 	}
 	return gates, nil
+}
+
+// Attempts returns how often a step has been tried, given its run's context. Looking again at
+// what it waits for is no new try.
+func Attempts(step v1alpha1.StepStatus, notes map[string]string) int {
+	failures, _ := strconv.Atoi(notes[step.ID+".failures"])
+	switch {
+	case step.Phase == "" || step.Phase == v1alpha1.StepPending || step.Phase == v1alpha1.StepSkipped:
+		return 0
+	case step.Phase == v1alpha1.StepFailed && !step.Finished():
+		return max(failures, 1)
+	default:
+		return failures + 1
+	}
 }
 
 // ContextOf returns the data of a run's context ConfigMap; none if the run has not needed one.

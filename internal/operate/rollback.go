@@ -22,16 +22,25 @@ import (
 // Revisions returns an Application's revisions, by number.
 func Revisions(ctx context.Context, c client.Reader, app *v1beta1.Application) ([]v1beta1.ApplicationRevision, error) {
 	var list v1beta1.ApplicationRevisionList
-	if err := c.List(ctx, &list, client.InNamespace(app.Namespace), client.MatchingLabels{oam.LabelAppName: app.Name}); err != nil {
+	if err := c.List(ctx, &list, RevisionsQuery(client.ObjectKeyFromObject(app))...); err != nil {
 		return nil, fmt.Errorf("list revisions: %w", err)
 	}
-	// An earlier Application of the same name may have left some behind.
-	revisions := slices.DeleteFunc(list.Items, func(revision v1beta1.ApplicationRevision) bool {
+	return OwnRevisions(app, list.Items), nil
+}
+
+// RevisionsQuery selects the revisions of the Applications that have had a name.
+func RevisionsQuery(app client.ObjectKey) []client.ListOption {
+	return []client.ListOption{client.InNamespace(app.Namespace), client.MatchingLabels{oam.LabelAppName: app.Name}}
+}
+
+// OwnRevisions sorts what RevisionsQuery found by number, and drops what an earlier Application has left behind.
+func OwnRevisions(app *v1beta1.Application, found []v1beta1.ApplicationRevision) []v1beta1.ApplicationRevision {
+	revisions := slices.DeleteFunc(found, func(revision v1beta1.ApplicationRevision) bool {
 		owner := metav1.GetControllerOf(&revision)
 		return owner != nil && owner.UID != app.UID
 	})
 	slices.SortFunc(revisions, func(a, b v1beta1.ApplicationRevision) int { return cmp.Compare(number(a), number(b)) })
-	return revisions, nil
+	return revisions
 }
 
 func number(revision v1beta1.ApplicationRevision) int {
@@ -48,7 +57,7 @@ func Rollback(ctx context.Context, c client.Client, app *v1beta1.Application) (r
 		if err != nil {
 			return err
 		}
-		target, err := rollbackTarget(app, revisions)
+		target, err := RollbackTarget(app, revisions)
 		if err != nil {
 			return err
 		}
@@ -62,8 +71,10 @@ func Rollback(ctx context.Context, c client.Client, app *v1beta1.Application) (r
 	return revision, err
 }
 
-func rollbackTarget(app *v1beta1.Application, revisions []v1beta1.ApplicationRevision) (*v1beta1.ApplicationRevision, error) {
+// RollbackTarget returns the revision that Rollback would choose, or why there is none.
+func RollbackTarget(app *v1beta1.Application, revisions []v1beta1.ApplicationRevision) (*v1beta1.ApplicationRevision, error) {
 	// A revision is reused when its spec returns, so a higher number does not mean later.
+	revisions = slices.Clone(revisions)
 	slices.SortStableFunc(revisions, func(a, b v1beta1.ApplicationRevision) int { return endTime(a).Compare(endTime(b)) })
 	for _, revision := range slices.Backward(revisions) {
 		if !revision.Status.Succeeded {
