@@ -37,11 +37,16 @@ func Gates(ctx context.Context, c client.Reader, owner client.Object) ([]Gate, e
 	for i, e := range entries {
 		isGroup := i+1 < len(entries) && entries[i+1].group == e
 		atGate := e.status.Phase == v1alpha1.StepSuspending && e.status.Reason == v1alpha1.ReasonSuspend
-		if atGate && !isGroup && notes[e.status.ID+".resumeTimeStamp"] == "" {
+		if atGate && !isGroup && !ResumesByItself(*e.status, notes) {
 			gates = append(gates, Gate{StepStatus: *e.status, TimesOut: e.spec.Timeout != "" || e.group != nil && e.group.spec.Timeout != ""})
 		}
 	}
 	return gates, nil
+}
+
+// ResumesByItself reports whether a step has suspended for a duration, given its run's context.
+func ResumesByItself(step v1alpha1.StepStatus, notes map[string]string) bool {
+	return notes[step.ID+".resumeTimeStamp"] != ""
 }
 
 // Attempts returns how often a step has been tried, given its run's context. Looking again at

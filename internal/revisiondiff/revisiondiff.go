@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
+	"github.com/aymanbagabas/go-udiff"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -43,9 +43,8 @@ func Compare(from, to *v1beta1.ApplicationRevision, selection Selection) ([]Patc
 	maps.Copy(titles, after)
 	var patches []Patch
 	for _, title := range slices.Sorted(maps.Keys(titles)) {
-		if text := diff.Diff(from.Name+"/"+title, []byte(before[title]), to.Name+"/"+title, []byte(after[title])); len(text) > 0 {
-			lines := strings.Split(strings.TrimSuffix(string(text), "\n"), "\n")
-			patches = append(patches, Patch{title, lines[1:]}) // the first line repeats the names
+		if text := udiff.Unified(from.Name+"/"+title, to.Name+"/"+title, before[title], after[title]); text != "" {
+			patches = append(patches, Patch{title, strings.Split(strings.TrimSuffix(text, "\n"), "\n")})
 		}
 	}
 	return patches, nil
