@@ -1,7 +1,7 @@
 API := paths=./api/v1alpha1 paths=./api/v1beta1 paths=./api/cuev1alpha1
 HELM ?= helm
 
-.PHONY: build test test-chart test-race lint generate check-generated
+.PHONY: bench build test test-chart test-race lint generate reference check-generated test-examples
 
 build: ## bin/lateen and bin/lateen-controller
 	go build -o bin/ ./cmd/...
@@ -10,19 +10,29 @@ test: ## every test; needs nothing but Go
 	go test ./...
 
 test-chart: ## the chart under real Helm, and the end-to-end tests as it installs the controller; needs helm
-	go test ./internal/install ./test/e2e -helm=$(HELM)
+	go test -tags helm ./internal/install ./test/e2e -helm=$(HELM)
+
+test-examples: ## examples/custom-provider, which is a module of its own and so sees only the public packages
+	go test -C examples/custom-provider -mod=mod ./...
 
 test-race: ## the tests under the race detector; needs a C compiler
 	CGO_ENABLED=1 go test -race -timeout 30m ./...
+
+bench: build ## the controller's speed from outside; BENCH="-h" lists the options. Linux only
+	go run ./test/bench $(BENCH)
 
 lint: bin/golangci-lint
 	go vet ./...
 	bin/golangci-lint run
 
-generate: bin/controller-gen ## deep copies and CRDs, from the API types; the chart's CRDs and definitions
+generate: bin/controller-gen ## deep copies and CRDs, from the API types; the chart's CRDs and definitions; the reference
 	bin/controller-gen object $(API)
 	bin/controller-gen crd $(API) output:crd:dir=api/crds
 	go test ./internal/install -run TestTheChartHasWhatInstallHas -update
+	$(MAKE) reference
+
+reference: ## docs/reference, from the built-in definitions, the providers' schemas and the commands
+	go run ./internal/reference/generate docs/reference
 
 check-generated: generate ## fails if what is generated differs from what is committed
 	git diff --exit-code

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -78,13 +79,20 @@ type apiServer struct {
 }
 
 // startAPIServer returns once the server is ready.
-func startAPIServer(ctx context.Context, opts *options.ServerRunOptions, listener *apiListener, services *forwards) (*apiServer, error) {
+func startAPIServer(ctx context.Context, opts *options.ServerRunOptions, listener *apiListener, services *forwards, onRequest func(*http.Request)) (*apiServer, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	server, err := buildAPIServer(ctx, opts, services)
 	if err != nil {
 		return nil, err
+	}
+	if handler := server.GenericAPIServer.Handler; onRequest != nil {
+		chain := handler.FullHandlerChain
+		handler.FullHandlerChain = http.HandlerFunc(func(out http.ResponseWriter, request *http.Request) {
+			onRequest(request)
+			chain.ServeHTTP(out, request)
+		})
 	}
 	prepared, err := server.PrepareRun()
 	if err != nil {

@@ -10,10 +10,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"sync"
 	"time"
 
+	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 
 	"github.com/lateen-dev/lateen/internal/sandbox/network"
@@ -34,6 +36,10 @@ type Options struct {
 	// StartDelay is how long a simulated pod takes to turn ready, and a Job's
 	// pod to finish.
 	StartDelay time.Duration
+	// Bare leaves out the node and the controllers, so that only the API server does any work.
+	Bare bool
+	// OnRequest, if set, sees each request before the API server does. It must not block.
+	OnRequest func(*http.Request)
 }
 
 // Sandbox is a running cluster.
@@ -100,12 +106,18 @@ func (s *Sandbox) start(ctx context.Context, opts Options) error {
 	kubelet := node.StartKubelet(creds.serving)
 	s.onStop(kubelet.Close)
 
-	api, err := startAPIServer(ctx, apiServerOptions(dir, listener, store, kubelet), listener, &s.forwards)
+	api, err := startAPIServer(ctx, apiServerOptions(dir, listener, store, kubelet), listener, &s.forwards, opts.OnRequest)
 	if err != nil {
 		return fmt.Errorf("kube-apiserver: %w", err)
 	}
 	s.onStop(api.stop)
 
+	if opts.Bare {
+		if err := bootstrap(ctx, kubernetes.NewForConfigOrDie(s.config)); err != nil {
+			return err
+		}
+		return writeKubeconfig(s.kubeconfig, s.config)
+	}
 	loops, err := startControlLoops(ctx, s.config, log, cmp.Or(opts.StartDelay, DefaultStartDelay))
 	if err != nil {
 		return fmt.Errorf("controllers: %w", err)
@@ -134,6 +146,7 @@ func (s *Sandbox) Kubeconfig() string {
 }
 
 // Network returns the way to the cluster's Services and simulated pods, from this process.
+// A bare sandbox has none.
 func (s *Sandbox) Network() *network.Network {
 	return s.network
 }
