@@ -88,7 +88,7 @@ func (c Cluster) Application(ctx context.Context, reviewer preflight.Reviewer, w
 	if review.Problems.Err() != nil {
 		return nil, review.Problems, nil
 	}
-	run := forecast{review: review, tools: reviewer.Tools, problems: review.Problems, unsure: map[string]bool{}}
+	run := newForecast(review, reviewer.Tools)
 	if err := run.render(ctx, c.Client, app); err != nil {
 		return nil, nil, err
 	}

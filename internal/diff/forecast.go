@@ -9,6 +9,7 @@ import (
 	kjson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/clusters"
 	"github.com/lateen-dev/lateen/internal/cuevalue"
@@ -29,6 +30,16 @@ type forecast struct {
 	problems problem.List
 	// unsure holds the components and policies that may have objects besides these.
 	unsure map[string]bool
+	// placed holds the components that a built-in step applies, and shown where each has objects.
+	// Another step may put a component anywhere.
+	placed map[string]bool
+	shown  map[shownAt]bool
+}
+
+type shownAt struct{ component, namespace string }
+
+func newForecast(review *preflight.Review, tools *toolchain.Toolchain) *forecast {
+	return &forecast{review: review, tools: tools, problems: review.Problems, unsure: map[string]bool{}, placed: map[string]bool{}, shown: map[shownAt]bool{}}
 }
 
 // render takes it that inputs will be what they were in the last run.
@@ -58,6 +69,7 @@ func (f *forecast) render(ctx context.Context, reader client.Reader, app *v1beta
 		default:
 			result := f.withInputs(ctx, component, variables)
 			f.unsure[component.Name] = f.unsure[component.Name] || result == nil
+			f.placed[component.Name] = component.Step != ""
 			f.add(result)
 		}
 	}
@@ -68,6 +80,7 @@ func (f *forecast) add(result *render.Result) {
 	for _, object := range preflight.Applied(result) {
 		if clusters.RefOf(object.Unstructured).Cluster == "" {
 			f.objects = append(f.objects, object.Unstructured)
+			f.shown[shownAt{object.GetLabels()[oam.LabelComponent], object.GetNamespace()}] = true
 		}
 	}
 }
@@ -109,8 +122,9 @@ func (f *forecast) withInputs(ctx context.Context, component *preflight.Componen
 
 // mayApply says why the run may apply an object that has not been rendered here, or is "".
 func (f *forecast) mayApply(entry v1beta1.ManagedResource) string {
+	_, declared := f.review.Release.Component(entry.Component)
 	switch {
-	case f.unsure[entry.Component]:
+	case f.unsure[entry.Component], declared && f.review.Opaque && !f.placed[entry.Component] && !f.shown[shownAt{entry.Component, entry.Namespace}]:
 		return "only a run can tell whether it is still rendered"
 	case entry.Component == "" && f.review.Opaque:
 		return "a step applied it, and it goes only if none does again"

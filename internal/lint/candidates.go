@@ -9,6 +9,7 @@ import (
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/internal/manifest"
 	"github.com/lateen-dev/lateen/internal/plan"
+	"github.com/lateen-dev/lateen/internal/policy"
 	"github.com/lateen-dev/lateen/internal/preflight"
 	"github.com/lateen-dev/lateen/internal/problem"
 )
@@ -23,6 +24,8 @@ type candidate struct {
 	locate  func(problem.Place) manifest.Position
 	// isFed is set if inputs change the object, and says whether one replaces what a place holds.
 	isFed func(problem.Place) bool
+	// adopted is set if the object may be only a part of one that the cluster has.
+	adopted bool
 }
 
 // source is a tree that someone wrote, from which values may have gone into an object.
@@ -72,7 +75,11 @@ func candidatesOf(review *preflight.Review, locate func(problem.Place) manifest.
 func renderedBy(review *preflight.Review, component *preflight.Component) (all []candidate) {
 	site := review.Release.ComponentSite(component.Name)
 	for _, object := range preflight.Applied(component.Result) {
-		c := candidate{object: object.Unstructured, maker: site}
+		subject := policy.Subject{Kind: object.GetKind(), Name: object.GetName(), Labels: object.GetLabels()}
+		if review.Release.Resources.ReadOnly(subject) { // it is never sent
+			continue
+		}
+		c := candidate{object: object.Unstructured, maker: site, adopted: review.Release.Resources.TakesOver(subject)}
 		if object.Trait > 0 {
 			c.maker = plan.TraitSite(site, component.Traits, object.Trait-1)
 		}

@@ -205,6 +205,7 @@ func (c candidate) verdictOn(complaint apply.Complaint, level Level) verdict {
 	if field := strings.TrimPrefix(complaint.Field, "."); field != "" && level != Unchecked {
 		parts = slices.Insert(parts, 1, field)
 	}
+	var proviso string
 	switch {
 	case level == Unchecked:
 	case complaint.Harmless:
@@ -212,8 +213,10 @@ func (c candidate) verdictOn(complaint apply.Complaint, level Level) verdict {
 	case c.isFed != nil && c.isFed(site.Place):
 		return verdict{}
 	case c.isFed != nil && !ofValue:
-		level, parts = Warning, append(parts[:len(parts)-1], complaint.Message+" (unless an input mends it)")
+		level, proviso = Warning, " (unless an input mends it)"
+	case c.adopted && !ofValue:
+		level, proviso = Warning, " (unless the object that is taken over has it)"
 	}
-	message := site.Wrap(errors.New(strings.Join(parts, ": "))).Error()
+	message := site.Wrap(errors.New(strings.Join(parts, ": ") + proviso)).Error()
 	return verdict{Finding{c.locate(site.Place), level, message}, ofValue}
 }

@@ -89,7 +89,8 @@ func TestEachProblemIsFoundAtItsLine(t *testing.T) {
 
 func TestNoExampleFails(t *testing.T) {
 	examples, err := filepath.Glob("../../examples/*.yaml")
-	if err != nil || len(examples) == 0 {
+	versions, _ := filepath.Glob("../../examples/*/v*.yaml")
+	if examples = append(examples, versions...); err != nil || len(examples) == 0 {
 		t.Fatalf("found no examples: %v", err)
 	}
 	for _, example := range examples {

@@ -101,6 +101,8 @@ func TestBadInput(t *testing.T) {
 		{app + "\tworkflow: {}\n", "stdin:14: malformed YAML: indent with spaces, not tabs"},
 		{"```yaml\n" + app + "```\n", "stdin:1: malformed YAML: remove the Markdown fence"},
 		{"a: 1\nb:\u00a02\nc: 3\n", "stdin:2: malformed YAML: replace the no-break space (U+00A0) with a plain one"},
+		{"a:\u00a01\nb: 2\n", "stdin:1: malformed YAML: replace the no-break space (U+00A0) with a plain one"},
+		{"{\n // why\n \"a\": 1\n}\n", "stdin:2: malformed YAML: remove the comment, since JSON has none and YAML's start with #"},
 		{"a: 1\nb: *c\nd: 2\n", "stdin:2: malformed YAML: unknown anchor 'c' referenced"},
 		{strings.Repeat("\n", 30_000) + "a: b: c", "stdin:30001: malformed YAML: mapping values are not allowed in this context"},
 		{strings.Replace(app, "name: shop", "name: My_Shop", 1),

@@ -13,6 +13,7 @@ import (
 	"github.com/lateen-dev/lateen/api/cuev1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/definitions"
+	"github.com/lateen-dev/lateen/internal/watchdog"
 )
 
 // Object is a Kubernetes object, typed or not.
@@ -109,6 +110,11 @@ func (r *reader) decodeOwn(s source, kind schema.GroupVersionKind, content *unst
 }
 
 func (r *reader) addDefinition(file string, text []byte) error {
+	watched, err := watchdog.New(watchdog.Options{}).Begin(file, func() any { return text }) // the header is evaluated
+	if err != nil {
+		return err
+	}
+	defer watched.End()
 	definition, err := definitions.ParseCUE(file, text)
 	if err != nil {
 		return err

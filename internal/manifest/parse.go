@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -34,8 +33,12 @@ func parse(file string, text []byte) ([]*yaml.Node, error) {
 	problem := yamlErrorPrefix.ReplaceAllString(err.Error(), "")
 	lines := slices.Collect(bytes.Lines(text))
 	line := faultyLine(lines, err)
-	if 0 < line && line <= len(lines) {
-		problem = cmp.Or(likelyCause(string(lines[line-1])), problem)
+	// A line that is no mapping may only show as such in the next.
+	for _, suspect := range []int{line, line - 1} {
+		if 0 < suspect && suspect <= len(lines) && likelyCause(string(lines[suspect-1])) != "" {
+			line, problem = suspect, likelyCause(string(lines[suspect-1]))
+			break
+		}
 	}
 	return roots, &Fault{Position{Origin: Origin{File: file, Line: line}}, "malformed YAML: " + problem}
 }
@@ -74,6 +77,8 @@ func likelyCause(line string) string {
 		return "indent with spaces, not tabs"
 	case strings.HasPrefix(text, "```"):
 		return "remove the Markdown fence"
+	case strings.HasPrefix(text, "//"):
+		return "remove the comment, since JSON has none and YAML's start with #"
 	case strings.Contains(text, "\u00a0"):
 		return "replace the no-break space (U+00A0) with a plain one"
 	default:

@@ -61,10 +61,22 @@ func (r Reviewer) flowReview(ctx context.Context, namespace string, flow plan.Fl
 func (f *flowReview) opaque() bool {
 	return slices.ContainsFunc(f.Declared, func(step plan.Declared) bool {
 		_, isDeploy := plan.PoliciesOf(step.SubStep)
-		template := f.templates[step.Type]
-		return !isDeploy && !toolchain.IsFixedStep(step.Type) &&
-			(template == nil || slices.ContainsFunc([]string{"vela/kube", "vela/oam", "vela/op", "vela/multicluster"}, template.Imports))
+		return !isDeploy && !toolchain.IsFixedStep(step.Type) && mayApply(f.templates[step.Type])
 	})
+}
+
+// mayApply takes any of our packages for one that applies objects, unless it is known not to.
+func mayApply(template *definitions.Template) bool {
+	if template == nil || slices.ContainsFunc([]string{"vela/kube", "vela/oam", "vela/op"}, template.Imports) { // perhaps through a Package
+		return true
+	}
+	harmless := []string{"base64", "builtin", "cue", "email", "http", "metrics", "probe", "ql", "query", "time", "util"}
+	for spec := range template.File.ImportSpecs() {
+		if name, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "vela/"); ours && !slices.Contains(harmless, name) {
+			return true
+		}
+	}
+	return false
 }
 
 // problems takes those that the controller's checks have found in the steps.
