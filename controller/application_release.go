@@ -66,7 +66,7 @@ func runID(key string, progress v1alpha1.Progress) string {
 func (a *application) situation() rollout.Situation {
 	stored := cmp.Or(a.status.Load().Workflow, &v1beta1.WorkflowStatus{})
 	return rollout.Situation{
-		Run: runID(stored.AppRevision, stored.Progress), Progress: stored.Progress,
+		Run: runID(stored.AppRevision, stored.Progress), Progress: stored.Progress, Resting: a.run == nil,
 		Deleting: a.object.DeletionTimestamp != nil, Orphaning: a.orphaned.Load(),
 	}
 }

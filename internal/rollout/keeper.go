@@ -53,6 +53,8 @@ type Situation struct {
 	// Run tells this run from all others, restarts included.
 	Run      string
 	Progress v1alpha1.Progress
+	// Resting holds releases where they are, while the spec is refused.
+	Resting bool
 	// Deleting aborts all releases, and without Orphaning nothing is left to protect by waiting.
 	Deleting, Orphaning bool
 }
@@ -76,7 +78,7 @@ func (s Situation) isActive(claim Claim) bool {
 
 func (s Situation) ordersFor(r *Record) orders {
 	step := s.step(r.Claim)
-	o := orders{advance: step.Phase == v1alpha1.StepRunning, hurry: s.Deleting && !s.Orphaning}
+	o := orders{advance: step.Phase == v1alpha1.StepRunning && !s.Resting, hurry: s.Deleting && !s.Orphaning}
 	switch {
 	case s.Deleting:
 		o.abort = "the Application is being deleted"

@@ -167,7 +167,10 @@ func (p *planner) divert() bool {
 		return true
 	}
 	first := slices.ContainsFunc(p.Members, func(m *Member) bool { return m.Router != ByReplicas && !m.diverts() })
-	if !p.advance || first && !(p.each(p.hasEndpoints) && p.past(p.Ready.Add(p.Strategy.settle()), "letting the routers find the new pods")) {
+	if !p.advance {
+		return p.wait("suspended")
+	}
+	if first && (!p.each(p.hasEndpoints) || !p.past(p.Ready.Add(p.Strategy.settle()), "letting the routers find the new pods")) {
 		return false
 	}
 	p.Since, p.Exposed = p.now, p.Exposed || slices.ContainsFunc(p.Members, func(m *Member) bool { return !m.isStatefulSet() })

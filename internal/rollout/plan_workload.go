@@ -231,9 +231,11 @@ func (p *planner) resizeForGood(m *Member) bool {
 
 // undo takes a workload that has had the new template back to the old.
 func (p *planner) undo(m *Member) bool {
-	if writes := len(p.writes); p.world.stable(m) != nil && !(p.isUnpinned(m) && p.roll(m, stableSide)) {
-		if !p.isUnpinned(m) || len(p.writes) > writes || !p.overdue() {
-			return p.poll("")
+	if p.world.stable(m) != nil {
+		writes := len(p.writes)
+		// The deadline excuses pods that do not come up, and never a write.
+		if !p.isUnpinned(m) || !p.roll(m, stableSide) && (len(p.writes) > writes || !p.overdue()) {
+			return p.poll("%s is going back", m.ref())
 		}
 	}
 	m.Rolled = false
@@ -248,7 +250,7 @@ func (p *planner) handBack(m *Member) bool {
 	}
 	if stable != nil && canary != nil {
 		able := p.canTakeOver(m, stable, canary)
-		if frozen := len(m.Services) == 0 || p.freeze(m); !m.Leaving && !(able && frozen) && !p.overdue() {
+		if frozen := len(m.Services) == 0 || p.freeze(m); !m.Leaving && (!able || !frozen) && !p.overdue() {
 			return false
 		}
 	}
@@ -268,7 +270,7 @@ func (p *planner) canTakeOver(m *Member, stable, canary *workload) bool {
 	if m.Router == ByReplicas && m.Resized && stable.uniform() && stable.Status.Replicas == needed {
 		p.resizeCanary(canary, min(canary.Spec.Replicas, needed-stable.available()))
 	}
-	return stable.observed() && p.wait("%d of %d stable pods of %s are available", stable.available(), stable.Spec.Replicas, m.Name)
+	return p.wait("%d of %d stable pods of %s are available", stable.available(), stable.Spec.Replicas, m.Name)
 }
 
 // dismiss deletes a member's canary, and waits until its pods have gone.

@@ -73,7 +73,7 @@ func (k *Keeper) load(ctx context.Context, ledger *apply.Ledger, id string) erro
 	if err != nil {
 		return err
 	} else if secret == nil {
-		return fmt.Errorf("%s is gone, and the release cannot go on without it", k.refOf(secretKind, id))
+		return fmt.Errorf("%s is gone, and the release cannot go on without it; delete the ConfigMap of that name and undo the release by hand", k.refOf(secretKind, id))
 	}
 	if r.cargo, err = readCargo(secret); err != nil {
 		return err
@@ -171,6 +171,9 @@ func (k *Keeper) forget(ctx context.Context, ledger *apply.Ledger, id string) er
 		}
 	}
 	delete(k.releases, id)
+	if err := ledger.Unreserve(ctx, id); err != nil {
+		return err
+	}
 	k.Wake() // what the release has kept from collection may go now
-	return ledger.Unreserve(ctx, id)
+	return nil
 }
