@@ -88,6 +88,14 @@ type DeployedComponent struct {
 	Needs []string `json:"needs,omitempty"`
 	// Inherited marks a component that KubeVela deployed. Only a step may render it again.
 	Inherited bool `json:"inherited,omitempty"`
+	// Revision is set while the component has the `context.revision` that KubeVela gave it.
+	Revision *KeptRevision `json:"revision,omitempty"`
+}
+
+// KeptRevision is a value of `context.revision`, and the one that Lateen would have used.
+type KeptRevision struct {
+	Ours   string `json:"ours"`
+	Theirs string `json:"theirs"`
 }
 
 // DeployedObject is an object's identity, and its place among its component's outputs.

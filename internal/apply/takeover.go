@@ -2,9 +2,12 @@ package apply
 
 import (
 	"context"
+	"encoding/json"
+	"slices"
 
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/internal/policy"
 )
 
 // Inherited is an object that KubeVela has applied for a component.
@@ -85,6 +88,36 @@ func (l *Ledger) inheritJob(ctx context.Context, d *desired) error {
 	}
 	l.editEntry(d.ref, func(entry *v1beta1.ManagedResource) { entry.Job = &record })
 	return nil
+}
+
+// Predecessor returns what an earlier deployment of a component says of its `context.revision`: the
+// value that it has kept, or else KubeVela's manifests. It returns neither once it has a value of ours.
+func (l *Ledger) Predecessor(instance policy.Instance) (kept *v1beta1.KeptRevision, manifests []json.RawMessage) {
+	place := v1beta1.DeployedComponent{Name: instance.Name, Cluster: instance.Cluster, ReplicaKey: instance.ReplicaKey}
+	if instance.Namespace != l.owner.Namespace {
+		place.Namespace = instance.Namespace
+	}
+	key := keyOfComponent(place)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if drafted := l.draft(v1beta1.TrackerVersioned).components[key]; drafted != nil && !drafted.Inherited {
+		return drafted.Revision, nil
+	}
+	s, _ := l.shelfLocked() // Apply will say so
+	for _, b := range slices.Backward(s.all()) {
+		if i, listed := b.componentIndex[key]; listed && !b.Components[i].Inherited {
+			return b.Components[i].Revision, nil
+		}
+		if sequenceOf(b) > 0 {
+			continue
+		}
+		for _, entry := range b.ManagedResources {
+			if entry.Component == instance.Name && entry.Hash == "" && entry.Raw != nil {
+				manifests = append(manifests, entry.Raw.Raw)
+			}
+		}
+	}
+	return nil, manifests
 }
 
 func ignoreUnknownCluster(err error) error {

@@ -45,6 +45,7 @@ func inputsOf(request render.Request) (inputs, error) {
 type rendering struct {
 	*render.Result
 	inputs inputs
+	kept   *v1beta1.KeptRevision
 	// applied has the objects that we apply, which a workload that a trait manages is not.
 	applied []render.Object
 	wrapped []*apply.Manifest
@@ -70,8 +71,9 @@ func (r *rendering) manifests(of ...v1beta1.Stage) (manifests []*apply.Manifest)
 }
 
 func (d *Delivery) remember(instance policy.Instance, from inputs, result *render.Result) *rendering {
+	result, kept := d.withKeptRevision(instance, from, result)
 	rendered := newRendering(result)
-	rendered.inputs = from
+	rendered.inputs, rendered.kept = from, kept
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.renderings[d.placeOf(instance)] = rendered
@@ -143,6 +145,7 @@ func (d *Delivery) renderBlind(ctx context.Context, instance policy.Instance, re
 
 func (d *Delivery) evaluate(ctx context.Context, instance policy.Instance, request render.Request, from inputs) (*rendering, error) {
 	result, err := d.renderer.Component(ctx, d.release.View, request)
+	err = d.maskError(err)
 	// A call or the live workload may give something else next time. A template will not.
 	if _, inCall := errors.AsType[*providers.CallError](err); err != nil && !inCall && request.Live == nil {
 		return nil, providers.Permanent(err)
@@ -162,7 +165,7 @@ func (d *Delivery) evaluate(ctx context.Context, instance policy.Instance, reque
 func (d *Delivery) record(instance policy.Instance, rendered *rendering) v1beta1.DeployedComponent {
 	record := v1beta1.DeployedComponent{
 		Name: instance.Name, Cluster: instance.Cluster, Namespace: instance.Namespace, ReplicaKey: instance.ReplicaKey,
-		Needs: d.release.Needs(instance.Component),
+		Needs: d.release.Needs(instance.Component), Revision: rendered.kept,
 	}
 	if record.Namespace == d.release.App.Namespace {
 		record.Namespace = ""
