@@ -143,6 +143,20 @@ func TestAResponseIsBoundedInSizeAndTime(t *testing.T) {
 	}
 }
 
+func TestPermitStopsEvenAnOpenConnection(t *testing.T) {
+	var refusal error
+	client := serving(t, func(http.ResponseWriter, *http.Request) {}).client(outbound.Options{Permit: func() error { return refusal }})
+	if _, err := get(t.Context(), client, "http://api.test"); err != nil {
+		t.Fatal(err)
+	}
+	refusal = errors.New("deposed")
+	_, err := get(t.Context(), client, "http://api.test")
+	_, dialErr := client.DialContext(t.Context(), "tcp", "api.test:25")
+	if !errors.Is(err, refusal) || !errors.Is(dialErr, refusal) {
+		t.Errorf("got %v and %v", err, dialErr)
+	}
+}
+
 func TestAllow(t *testing.T) {
 	client := new(world).client(outbound.Options{})
 	got := []bool{client.Allow("a", 1, time.Hour), client.Allow("a", 1, time.Hour), client.Allow("b", 1, time.Hour), client.Allow("a", 2, time.Hour)}
