@@ -1,14 +1,13 @@
 package definitions
 
 import (
+	"bytes"
 	"embed"
 	"fmt"
-	"io/fs"
+	"slices"
 	"strings"
 
-	"cuelang.org/go/cue/cuecontext"
-
-	"github.com/lateen-dev/lateen/api/oam"
+	"github.com/lateen-dev/lateen/api/v1beta1"
 )
 
 //go:embed builtin/*/*.cue
@@ -16,34 +15,24 @@ var builtinFiles embed.FS
 
 // Builtin returns the built-in components, traits and policies, as they are installed: in the
 // system namespace, and each with the shared parts that it uses written out.
-func Builtin() ([]*Definition, error) {
-	ctx := cuecontext.New()
-	var defs []*Definition
-	for _, folder := range []string{"components", "traits", "policies"} {
-		names, err := fs.Glob(builtinFiles, "builtin/"+folder+"/*.cue")
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range names {
-			var text strings.Builder
-			if err := expand(&text, name, ""); err != nil {
-				return nil, err
-			}
-			def, err := parseCUE(ctx, name, []byte(text.String()))
-			if err != nil {
-				return nil, err
-			}
-			def.Namespace = oam.SystemNamespace
-			def.Object.SetNamespace(oam.SystemNamespace)
-			def.origin = origin{} // Its lines are those of the installed form.
-			defs = append(defs, def)
-		}
+func Builtin() ([]*Definition, error) { return LoadAll(BuiltinDeferred()) }
+
+// BuiltinDeferred is [Builtin] for a caller that needs only some of them.
+func BuiltinDeferred() []Deferred {
+	read := func(name string) ([]byte, error) {
+		var text bytes.Buffer
+		err := expand(&text, name, "")
+		return text.Bytes(), err
 	}
-	return defs, nil
+	return slices.Concat(
+		Defer(builtinFiles, "builtin/components", v1beta1.ComponentType, read),
+		Defer(builtinFiles, "builtin/traits", v1beta1.TraitType, read),
+		Defer(builtinFiles, "builtin/policies", v1beta1.PolicyType, read),
+	)
 }
 
 // expand writes a built-in file, with each line `@include(x)` replaced by builtin/parts/x.cue.
-func expand(out *strings.Builder, name, indent string) error {
+func expand(out *bytes.Buffer, name, indent string) error {
 	text, err := builtinFiles.ReadFile(name)
 	if err != nil {
 		return err

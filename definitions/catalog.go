@@ -2,6 +2,7 @@ package definitions
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +18,8 @@ type Catalog struct {
 
 	mu      sync.RWMutex
 	entries map[entryKey]*Definition
+	// deferred is behind entries, and never changes.
+	deferred map[entryKey]Deferred
 }
 
 // form tells apart the kinds of resource that can share a type, a namespace and a name.
@@ -34,10 +37,14 @@ type entryKey struct {
 	namespace, name string
 }
 
-// NewCatalog returns an empty catalog. Definitions in systemNamespace serve every namespace, and
-// so, after them, do those that have none.
-func NewCatalog(systemNamespace string) *Catalog {
-	return &Catalog{systemNamespace: systemNamespace, entries: map[entryKey]*Definition{}}
+// NewCatalog returns a catalog that has only the given definitions, in systemNamespace. Those
+// there serve every namespace, and so, after them, do those that have none.
+func NewCatalog(systemNamespace string, builtin ...Deferred) *Catalog {
+	c := &Catalog{systemNamespace: systemNamespace, entries: map[entryKey]*Definition{}, deferred: map[entryKey]Deferred{}}
+	for _, each := range builtin {
+		c.deferred[entryKey{each.Type, current, systemNamespace, each.Name}] = each
+	}
+	return c
 }
 
 // Put adds def, or replaces the definition of its kind, namespace and name.
@@ -88,8 +95,12 @@ func (c *Catalog) Lookup(typ v1beta1.DefinitionType, namespace, name string, aut
 	}
 	for _, form := range forms {
 		for _, namespace := range namespaces {
-			if def, ok := c.entries[entryKey{typ, form, namespace, stored}]; ok {
+			key := entryKey{typ, form, namespace, stored}
+			if def, ok := c.entries[key]; ok {
 				return def, nil
+			}
+			if def, ok := c.deferred[key]; ok {
+				return def.Load()
 			}
 		}
 	}
@@ -124,7 +135,7 @@ func (c *Catalog) notFound(typ v1beta1.DefinitionType, namespaces []string, name
 		return err
 	}
 	var known []string
-	for key := range c.entries {
+	for _, key := range slices.AppendSeq(slices.Collect(maps.Keys(c.entries)), maps.Keys(c.deferred)) {
 		if key.typ != typ || !slices.Contains(namespaces, key.namespace) {
 			continue
 		}

@@ -38,10 +38,6 @@ type header struct {
 // ParseCUE reads a definition from a .cue file: imports, a header that bears the definition's
 // name, and a `template`. The definition has no namespace. The template is not compiled.
 func ParseCUE(filename string, src []byte) (*Definition, error) {
-	return parseCUE(cuecontext.New(), filename, src)
-}
-
-func parseCUE(ctx *cue.Context, filename string, src []byte) (*Definition, error) {
 	file, text, err := parse(filename, strings.ReplaceAll(string(bytes.TrimPrefix(src, []byte("\ufeff"))), "\r\n", "\n"))
 	if err != nil {
 		return nil, located(filename, err)
@@ -55,7 +51,7 @@ func parseCUE(ctx *cue.Context, filename string, src []byte) (*Definition, error
 	for _, field := range headers {
 		cutter.quoteSnippets(field)
 	}
-	obj, err := resource(ctx, name, headers, source)
+	obj, err := resource(cuecontext.New(), name, headers, source)
 	if err != nil {
 		return nil, located(filename, at(headers[0].Pos(), err))
 	}

@@ -3,9 +3,8 @@ package steps
 import (
 	"bytes"
 	"embed"
-	"io/fs"
 
-	"github.com/lateen-dev/lateen/api/oam"
+	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/definitions"
 )
 
@@ -20,22 +19,12 @@ var textPart []byte
 
 // Builtin returns the built-in steps, as they are installed in the system namespace. Their
 // templates import the packages of providers/standard.
-func Builtin() ([]*definitions.Definition, error) {
-	names, err := fs.Glob(builtinFiles, "builtin/*.cue")
-	if err != nil {
-		return nil, err
-	}
-	all := make([]*definitions.Definition, len(names))
-	for i, name := range names {
+func Builtin() ([]*definitions.Definition, error) { return definitions.LoadAll(BuiltinDeferred()) }
+
+// BuiltinDeferred is [Builtin] for a caller that needs only some of them.
+func BuiltinDeferred() []definitions.Deferred {
+	return definitions.Defer(builtinFiles, "builtin", v1beta1.WorkflowStepType, func(name string) ([]byte, error) {
 		source, err := builtinFiles.ReadFile(name)
-		if err != nil {
-			return nil, err
-		}
-		definition, err := definitions.ParseCUE(name, bytes.Replace(source, []byte("@include(text)\n"), textPart, 1))
-		if err != nil {
-			return nil, err
-		}
-		all[i] = definition.In(oam.SystemNamespace)
-	}
-	return all, nil
+		return bytes.Replace(source, []byte("@include(text)\n"), textPart, 1), err
+	})
 }

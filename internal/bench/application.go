@@ -13,10 +13,11 @@ import (
 	"github.com/lateen-dev/lateen/providers"
 	"github.com/lateen-dev/lateen/providers/multicluster"
 	"github.com/lateen-dev/lateen/providers/oam"
+	"github.com/lateen-dev/lateen/providers/rollout"
 )
 
 // application owns the workflow of a step under test. It renders, applies and judges its
-// components for real, and leaves what policies decide to the script.
+// components for real, and leaves releases and what policies decide to the script.
 type application struct {
 	trial    *trial
 	app      *render.App
@@ -90,6 +91,14 @@ func (application) Placements(ctx context.Context, policies []string) ([]multicl
 
 func (application) Clusters(context.Context) ([]string, error) {
 	return []string{apioam.LocalCluster}, nil
+}
+
+func (application) Release(ctx context.Context, _ providers.Call, _ rollout.Scope, _ rollout.Strategy) error {
+	return unanswered(ctx, "releases", "{}")
+}
+
+func (application) RollBack(ctx context.Context, _ providers.Call, _ []string, _ string) error {
+	return unanswered(ctx, "rolls back", "{}")
 }
 
 // noLogs is the logs of a cluster that has no pods.

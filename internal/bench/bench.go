@@ -65,7 +65,7 @@ type Result struct {
 	Updated bool
 	// Log tells of each attempt and call.
 	Log []string
-	// Rendered holds what a component, trait or policy rendered.
+	// Rendered holds what a component, trait or policy rendered, unless the sandbox has it.
 	Rendered []*unstructured.Unstructured
 	Took     time.Duration
 }

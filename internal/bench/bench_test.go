@@ -69,6 +69,7 @@ func TestCases(t *testing.T) {
 		{"ticket", "properties: {url: 1}, want: {}", "+ error: 'parameter url: expected string, got 1'"},
 		{"ticket", "properties: {url: 1}, want: {error: parameter url...}", ""},
 		{"ticket", open + ", want: {}", "+ phase: running\n+ message: Ticket 7 is open"},
+		{"ticket", open + ", timeout: 3h, want: {phase: failed, calls: [open]}", "+ - ticket  # "},
 		{"ticket", open + ", want: {phase: running, message: Ticket 7}", "+ message: Ticket 7 is open"},
 		{"ticket", open + ", want: {phase: running, message: Ticket ... open}", ""},
 

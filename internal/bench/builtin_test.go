@@ -64,6 +64,9 @@ func TestBuiltin(t *testing.T) {
 
 func checkSource(t *testing.T, b *bench.Bench, definition *definitions.Definition) {
 	t.Helper()
+	if found, err := b.Lookup(definition.Type, definition.Name); found != definition {
+		t.Errorf("its file must bear its name, and be in the folder of its type: %v", err)
+	}
 	for _, fault := range vet.Definition(b.Tools.Compiler, nil, definition) {
 		t.Error(fault)
 	}

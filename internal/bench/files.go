@@ -63,12 +63,12 @@ func casesAt(root string) (files []string, err error) {
 func (b *Bench) subjectOf(file string) (subject *definitions.Definition, err error) {
 	stem := strings.TrimSuffix(file, manifest.CaseSuffix)
 	if b.options.Builtin {
-		builtin, err := b.builtin()
-		if err != nil {
-			return nil, err
+		index := slices.IndexFunc(b.builtin, func(d definitions.Deferred) bool { return d.Name == filepath.Base(stem) })
+		if index < 0 {
+			return nil, fmt.Errorf("%s: no built-in definition is named %q", file, filepath.Base(stem))
 		}
-		if subject, err = Named(builtin, filepath.Base(stem)); err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
+		if subject, err = b.builtin[index].Load(); err != nil {
+			return nil, err
 		}
 	} else if subject, err = definitionAt(stem); err != nil {
 		return nil, err

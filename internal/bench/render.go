@@ -107,7 +107,9 @@ func (t *trial) render(ctx context.Context) (got outcome, _ error) {
 	got.objects = map[string]found{}
 	for _, object := range result.Objects {
 		got.objects[t.cluster.keyOf("", object.Unstructured)] = found{fields: object.Object, mustBeNamed: !object.IsWorkload()}
-		t.result.Rendered = append(t.result.Rendered, object.DeepCopy())
+		if !t.Sandbox {
+			t.result.Rendered = append(t.result.Rendered, object.DeepCopy())
+		}
 	}
 	for deadline := time.Now().Add(sandboxPatience); ; time.Sleep(sandboxPoll) {
 		live, err := t.deliver(ctx, "", result)

@@ -2,11 +2,9 @@ package bench
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/lateen-dev/lateen/api/cuev1alpha1"
 	"github.com/lateen-dev/lateen/api/oam"
@@ -29,7 +27,8 @@ type Shelf struct {
 	// Packages holds the providers of the files' Packages. They reach only a case's script.
 	Packages providers.Set
 
-	builtin func() ([]*definitions.Definition, error)
+	builtin []definitions.Deferred
+	catalog *definitions.Catalog
 }
 
 // NewShelf takes the definitions and Packages among some documents.
@@ -38,17 +37,15 @@ func NewShelf(documents []manifest.Document) (*Shelf, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Shelf{Tools: tools, builtin: sync.OnceValues(func() ([]*definitions.Definition, error) {
-		rendering, renderingErr := definitions.Builtin()
-		workflow, workflowErr := steps.Builtin()
-		return slices.Concat(rendering, workflow), errors.Join(renderingErr, workflowErr)
-	})}
+	s := &Shelf{Tools: tools, builtin: slices.Concat(definitions.BuiltinDeferred(), steps.BuiltinDeferred())}
+	s.catalog = definitions.NewCatalog(oam.SystemNamespace, s.builtin...)
 	var packages []*cuev1alpha1.Package
 	for _, document := range documents {
 		if resource, ok := document.Object.(*cuev1alpha1.Package); ok {
 			packages = append(packages, resource)
 		} else if definition := document.AsDefinition(); definition != nil {
 			s.Given = append(s.Given, definition)
+			s.catalog.Put(definition.In(oam.SystemNamespace))
 		}
 	}
 	s.Packages, err = tools.SetPackages(packages, network{})
@@ -58,7 +55,7 @@ func NewShelf(documents []manifest.Document) (*Shelf, error) {
 
 // All returns the definitions by type and name. A given one hides the built-in one.
 func (s *Shelf) All() ([]*definitions.Definition, error) {
-	builtin, err := s.builtin()
+	builtin, err := definitions.LoadAll(s.builtin)
 	byKey := map[string]*definitions.Definition{}
 	for _, definition := range slices.Concat(builtin, s.Given) {
 		byKey[string(definition.Type)+"/"+definition.Name] = definition
@@ -70,18 +67,7 @@ func (s *Shelf) All() ([]*definitions.Definition, error) {
 
 // Lookup returns the definition of a type and name.
 func (s *Shelf) Lookup(typ v1beta1.DefinitionType, name string) (*definitions.Definition, error) {
-	all, err := s.All()
-	if err != nil {
-		return nil, err
-	}
-	catalog := definitions.NewCatalog(oam.SystemNamespace)
-	for _, definition := range all {
-		if definition.Type == typ && definition.Name == name {
-			return definition, nil
-		}
-		catalog.Put(definition)
-	}
-	return catalog.Lookup(typ, oam.SystemNamespace, name, false) // for its account of what is missing
+	return s.catalog.Lookup(typ, oam.SystemNamespace, name, false)
 }
 
 // Named returns the one definition among some that has a name.

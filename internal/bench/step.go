@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -95,7 +96,7 @@ func (t *trial) newRunner(now func() time.Time) *steps.Runner {
 	if t.Application != nil {
 		app.app.Components = t.Application.Components
 	}
-	deps.Application, deps.Deployer = app, app
+	deps.Application, deps.Deployer, deps.Releaser = app, app, app
 	planned := plan.Plan{App: &v1beta1.Application{ObjectMeta: metav1.ObjectMeta{Name: owner}}}
 	fields := planned.As(v1beta1.Revision{Name: app.app.Revision, Revision: 1}, render.ClusterVersion{}).StepContext()
 	maps.Copy(fields, t.Context)
@@ -186,7 +187,7 @@ func (s *stepRun) drive(ctx context.Context) (got outcome, err error) {
 		}
 		made := int(s.attempts.Load())
 		if made > seen {
-			s.logf("  %s (%s): %s", got.phase, got.reason, got.message)
+			s.logf("  => %s", strings.TrimSuffix(got.phase+": "+got.message, ": "))
 			ofAttempt := got
 			ofAttempt.calls = got.calls[s.firstCall:]
 			s.check(s.scripted(made-1).Want, s.source.Field("attempts").Item(made-1).Field("want"), ofAttempt)

@@ -69,8 +69,15 @@ func difference(expected, actual string) string {
 	patch := diff.Diff("", []byte(strings.TrimPrefix(expected, blank)), "", []byte(strings.TrimPrefix(actual, blank)))
 	const header = 4 // lines, with that of the first hunk
 	var lines []string
-	for _, line := range slices.Collect(strings.Lines(string(patch)))[header:] {
-		if strings.HasPrefix(line, "@@") {
+	for rest := slices.Collect(strings.Lines(string(patch)))[header:]; len(rest) > 0; {
+		line, times := rest[0], 1
+		for times < len(rest) && rest[times] == line {
+			times++
+		}
+		// A step that polls makes one call over and over.
+		if rest = rest[times:]; times > 1 {
+			line = fmt.Sprintf("%s  # %d times\n", strings.TrimSuffix(line, "\n"), times)
+		} else if strings.HasPrefix(line, "@@") {
 			line = " ...\n"
 		}
 		lines = append(lines, line[:1]+" "+line[1:])

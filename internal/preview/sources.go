@@ -30,19 +30,8 @@ type sources struct {
 
 func newSources(given []runtime.Object) (*sources, error) {
 	s := &sources{
-		catalog:   definitions.NewCatalog(oam.SystemNamespace),
+		catalog:   definitions.NewCatalog(oam.SystemNamespace, slices.Concat(definitions.BuiltinDeferred(), steps.BuiltinDeferred())...),
 		workflows: map[types.NamespacedName]*v1alpha1.Workflow{}, policies: map[types.NamespacedName]*v1alpha1.Policy{},
-	}
-	rendering, err := definitions.Builtin()
-	if err != nil {
-		return nil, err
-	}
-	workflow, err := steps.Builtin()
-	if err != nil {
-		return nil, err
-	}
-	for _, definition := range slices.Concat(rendering, workflow) {
-		s.catalog.Put(definition)
 	}
 	for _, object := range given {
 		if err := s.add(object); err != nil {
