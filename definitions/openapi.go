@@ -35,6 +35,8 @@ type Property struct {
 	// HasDefault is set even if the default is not a constant.
 	HasDefault bool `json:"-"`
 	Nullable   bool `json:"-"`
+	// Choice is set if Properties holds the fields of several alternatives.
+	Choice bool `json:"-"`
 }
 
 // OpenAPI describes the template's parameters, for people and for forms. It accepts more than the
@@ -54,7 +56,7 @@ type describer struct {
 }
 
 func (d *describer) property(s schema) *Property {
-	p := &Property{}
+	p := &Property{Choice: s.isChoice()}
 	d.described++
 	var kinds cue.Kind
 	onlyLiterals, recurs := true, false
@@ -111,7 +113,7 @@ func (d *describer) addFields(p *Property, s schema) {
 		}
 		child.Title, p.Properties[name] = name, child
 		// Of several structs, some may be alternatives or hang on a condition.
-		if first, ok := s[0].(*ast.StructLit); ok && required && slices.Contains(first.Elts, ast.Decl(fields[name][0])) {
+		if first, ok := s[0].(*ast.StructLit); ok && required && !p.Choice && slices.Contains(first.Elts, ast.Decl(fields[name][0])) {
 			p.Required = append(p.Required, name)
 		}
 	}

@@ -16,7 +16,8 @@ import (
 // comes from the text because an unfilled value cannot show what hangs on a condition.
 type schema []ast.Expr
 
-// schemaOf splits expr at & and |, and follows references and embeddings.
+// schemaOf splits expr at & and |, and follows references and embeddings. A choice between structs
+// is also a term itself.
 func schemaOf(exprs ...ast.Expr) schema {
 	var terms schema
 	seen := map[ast.Node]bool{}
@@ -27,8 +28,15 @@ func schemaOf(exprs ...ast.Expr) schema {
 		}
 		seen[node] = true
 		if parts, ok := partsOf(node); ok {
+			withStructs := 0
 			for _, part := range parts {
-				add(part)
+				before := len(terms)
+				if add(part); len(terms[before:].decls()) > 0 {
+					withStructs++
+				}
+			}
+			if choice, ok := node.(*ast.BinaryExpr); ok && choice.Op == token.OR && withStructs > 1 {
+				terms = append(terms, choice)
 			}
 			return
 		}
@@ -89,6 +97,14 @@ func declarations(ident *ast.Ident) (values []ast.Expr) {
 		}
 	}
 	return values
+}
+
+// isChoice reports whether s has structs that are alternatives.
+func (s schema) isChoice() bool {
+	return slices.ContainsFunc(s, func(term ast.Expr) bool {
+		x, ok := term.(*ast.BinaryExpr)
+		return ok && x.Op == token.OR
+	})
 }
 
 // decls returns the declarations of all the structs in s.

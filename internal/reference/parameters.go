@@ -60,7 +60,7 @@ func below(path string, p *definitions.Property) []Parameter {
 func requiredOf(parent *definitions.Property) []string {
 	return slices.DeleteFunc(slices.Clone(parent.Required), func(name string) bool {
 		p := parent.Properties[name]
-		return p.HasDefault || len(p.Enum) == 1 || p.Type == "array" || p.Type == "object" && len(requiredOf(p)) == 0
+		return p.HasDefault || len(p.Enum) == 1 || p.Type == "array" || p.Type == "object" && !p.Choice && len(requiredOf(p)) == 0
 	})
 }
 

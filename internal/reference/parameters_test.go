@@ -32,10 +32,14 @@ func TestParameters(t *testing.T) {
 		namespace: *context.namespace | string
 		ports: [...shared.#Port]
 		env?: [string]: string
+		url: {value: string} | {secret: string}
 		// +ignore
 		own?: int`)
 	want := []reference.Parameter{
 		{Path: "image", Type: "string", Default: "required", Usage: "The image"},
+		{Path: "url", Type: "object", Default: "required"},
+		{Path: "url.secret", Type: "string"},
+		{Path: "url.value", Type: "string"},
 		{Path: "env", Type: "map of string"},
 		{Path: "mode", Type: `"fast" | "slow"`, Default: `"fast"`},
 		{Path: "namespace", Type: "string"},
