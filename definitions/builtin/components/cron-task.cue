@@ -31,7 +31,8 @@ template: {
 	@include(pod-support)
 
 	output: {
-		apiVersion: [if context.clusterVersion.minor < 25 {"batch/v1beta1"}, "batch/v1"][0]
+		// The vela CLI renders with a minor version of 0.
+		apiVersion: [if context.clusterVersion.minor > 0 && context.clusterVersion.minor < 25 {"batch/v1beta1"}, "batch/v1"][0]
 		kind: "CronJob"
 		spec: {
 			schedule:                   parameter.schedule

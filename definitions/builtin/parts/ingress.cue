@@ -1,5 +1,6 @@
 // An Ingress that leads the paths in parameter.http to the Service named _service.
-let current = context.clusterVersion.minor >= 19
+// The vela CLI renders with a minor version of 0.
+let current = context.clusterVersion.minor >= 19 || context.clusterVersion.minor == 0
 apiVersion: [if current {"networking.k8s.io/v1"}, "networking.k8s.io/v1beta1"][0]
 kind: "Ingress"
 spec: rules: [{

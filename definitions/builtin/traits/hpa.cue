@@ -28,7 +28,8 @@ template: {
 	_resources: [{name: "cpu", aim: parameter.cpu}, if parameter.mem != _|_ {name: "memory", aim: parameter.mem}]
 
 	outputs: hpa: {
-		apiVersion: [if context.clusterVersion.minor < 23 {"autoscaling/v2beta2"}, "autoscaling/v2"][0]
+		// The vela CLI renders with a minor version of 0.
+		apiVersion: [if context.clusterVersion.minor > 0 && context.clusterVersion.minor < 23 {"autoscaling/v2beta2"}, "autoscaling/v2"][0]
 		@include(autoscaler)
 		spec: metrics: [
 			for r in _resources {

@@ -14,6 +14,7 @@ template: {
 		targetAPIVersion: *"apps/v1" | string
 		// +usage=Kind of the workload. If not given, that of a StatefulSet or DaemonSet is seen, and any other is taken for a Deployment
 		targetKind?: "Deployment" | "StatefulSet" | "DaemonSet"
+		// +usage=How pods are replaced
 		strategy: {
 			// +usage=Recreate is only for a Deployment, and OnDelete only for the others
 			type: *"RollingUpdate" | "Recreate" | "OnDelete"

@@ -101,12 +101,13 @@ spec:
         +usage=Failures in a row that count as failed\n\tfailureThreshold: *3 | int\n\t//
         +usage=Seconds that the pod gets to stop after a failure\n\tterminationGracePeriodSeconds?:
         int\n}\nif parameter.volumes != _|_ if parameter.volumeMounts != _|_ {$ignored:
-        volumes: \"volumeMounts is given\"}\n\noutput: {\n\tapiVersion: [if context.clusterVersion.minor
-        < 25 {\"batch/v1beta1\"}, \"batch/v1\"][0]\n\tkind: \"CronJob\"\n\tspec: {\n\t\tschedule:
-        \                  parameter.schedule\n\t\tsuspend:                    parameter.suspend\n\t\tconcurrencyPolicy:
-        \         parameter.concurrencyPolicy\n\t\tsuccessfulJobsHistoryLimit: parameter.successfulJobsHistoryLimit\n\t\tfailedJobsHistoryLimit:
-        \    parameter.failedJobsHistoryLimit\n\t\tif parameter.startingDeadlineSeconds
-        != _|_ {startingDeadlineSeconds: parameter.startingDeadlineSeconds}\n\t\tjobTemplate:
+        volumes: \"volumeMounts is given\"}\n\noutput: {\n\t// The vela CLI renders
+        with a minor version of 0.\n\tapiVersion: [if context.clusterVersion.minor
+        > 0 && context.clusterVersion.minor < 25 {\"batch/v1beta1\"}, \"batch/v1\"][0]\n\tkind:
+        \"CronJob\"\n\tspec: {\n\t\tschedule:                   parameter.schedule\n\t\tsuspend:
+        \                   parameter.suspend\n\t\tconcurrencyPolicy:          parameter.concurrencyPolicy\n\t\tsuccessfulJobsHistoryLimit:
+        parameter.successfulJobsHistoryLimit\n\t\tfailedJobsHistoryLimit:     parameter.failedJobsHistoryLimit\n\t\tif
+        parameter.startingDeadlineSeconds != _|_ {startingDeadlineSeconds: parameter.startingDeadlineSeconds}\n\t\tjobTemplate:
         {\n\t\t\tmetadata: {\n\t\t\t\tlabels: {\n\t\t\t\t\t\"app.oam.dev/name\":      context.appName\n\t\t\t\t\t\"app.oam.dev/component\":
         context.name\n\t\t\t\t}\n\t\t\t\tif parameter.labels != _|_ {labels: parameter.labels}\n\t\t\t\tif
         parameter.annotations != _|_ {annotations: parameter.annotations}\n\t\t\t}\n\t\t\tspec:

@@ -37,8 +37,9 @@ spec:
         [for i, number in _numbers if _firstUse[\"\\(number)\"] == i {\n\t\t\t\tname:
         \      \"port-\\(number)\"\n\t\t\t\tport:       number\n\t\t\t\ttargetPort:
         number\n\t\t\t}]\n\t\t}\n\t}\n}\n\noutputs: \"ingress\\(_suffix)\": {\n\t//
-        An Ingress that leads the paths in parameter.http to the Service named _service.\n\tlet
-        current = context.clusterVersion.minor >= 19\n\tapiVersion: [if current {\"networking.k8s.io/v1\"},
+        An Ingress that leads the paths in parameter.http to the Service named _service.\n\t//
+        The vela CLI renders with a minor version of 0.\n\tlet current = context.clusterVersion.minor
+        >= 19 || context.clusterVersion.minor == 0\n\tapiVersion: [if current {\"networking.k8s.io/v1\"},
         \"networking.k8s.io/v1beta1\"][0]\n\tkind: \"Ingress\"\n\tspec: rules: [{\n\t\tif
         parameter.domain != _|_ {host: parameter.domain}\n\t\thttp: paths: [for route,
         target in parameter.http {\n\t\t\tpath:     route\n\t\t\tpathType: parameter.pathType\n\t\t\tif

@@ -25,9 +25,10 @@ spec:
         #Target\n\t// +usage=Metrics of the pods, and the average to aim for\n\tpodCustomMetrics?:
         [...{name: string, value: string}]\n}\n\n_resources: [{name: \"cpu\", aim:
         parameter.cpu}, if parameter.mem != _|_ {name: \"memory\", aim: parameter.mem}]\n\noutputs:
-        hpa: {\n\tapiVersion: [if context.clusterVersion.minor < 23 {\"autoscaling/v2beta2\"},
-        \"autoscaling/v2\"][0]\n\tkind: \"HorizontalPodAutoscaler\"\n\tmetadata: name:
-        context.name\n\tspec: {\n\t\tscaleTargetRef: {apiVersion: parameter.targetAPIVersion,
+        hpa: {\n\t// The vela CLI renders with a minor version of 0.\n\tapiVersion:
+        [if context.clusterVersion.minor > 0 && context.clusterVersion.minor < 23
+        {\"autoscaling/v2beta2\"}, \"autoscaling/v2\"][0]\n\tkind: \"HorizontalPodAutoscaler\"\n\tmetadata:
+        name: context.name\n\tspec: {\n\t\tscaleTargetRef: {apiVersion: parameter.targetAPIVersion,
         kind: parameter.targetKind, name: context.name}\n\t\tminReplicas: parameter.min\n\t\tmaxReplicas:
         parameter.max\n\t}\n\tspec: metrics: [\n\t\tfor r in _resources {\n\t\t\ttype:
         \"Resource\"\n\t\t\tresource: {\n\t\t\t\tname: r.name\n\t\t\t\ttarget: type:
