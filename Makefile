@@ -1,7 +1,7 @@
 API := paths=./api/v1alpha1 paths=./api/v1beta1 paths=./api/cuev1alpha1
 HELM ?= helm
 
-.PHONY: bench build test test-chart test-race lint generate reference check-generated test-examples
+.PHONY: bench build test test-chart test-race test-ui lint generate reference check-generated test-examples
 
 build: ## bin/lateen and bin/lateen-controller
 	go build -o bin/ ./cmd/...
@@ -14,6 +14,9 @@ test-chart: ## the chart under real Helm, and the end-to-end tests as it install
 
 test-examples: ## examples/custom-provider, which is a module of its own and so sees only the public packages
 	go test -C examples/custom-provider -mod=mod ./...
+
+test-ui: ## the dashboard in a headless browser; needs chromium on PATH
+	go test -tags browser ./test/ui
 
 test-race: ## the tests under the race detector; needs a C compiler
 	CGO_ENABLED=1 go test -race -timeout 30m ./...
