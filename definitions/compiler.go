@@ -2,6 +2,7 @@ package definitions
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -13,6 +14,7 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/lateen-dev/lateen/internal/cuevalue"
+	"github.com/lateen-dev/lateen/internal/watchdog"
 )
 
 // cachedTemplates bounds the compiler's memory. A definition takes up to four entries: its template
@@ -22,6 +24,8 @@ const cachedTemplates = 1024
 // Compiler compiles templates, each once and in a CUE context of its own, so that one that leaves
 // the cache frees its memory. It is safe for concurrent use.
 type Compiler struct {
+	watchdog *watchdog.Watchdog
+
 	mu       sync.Mutex
 	builtin  map[string]Package
 	packages *packageSet
@@ -67,14 +71,22 @@ func (c *Compiler) SetExternal(packages []Package) {
 // Compile returns the template that source describes, in which `parameter` and `context` are
 // declared and open. Idioms of older CUE are rewritten. The error is a [*SourceError].
 func (c *Compiler) Compile(source string) (*Template, error) {
+	return c.compileOnce("", source)
+}
+
+// compileOnce is Compile for the template of the named definition, if there is one.
+func (c *Compiler) compileOnce(name, source string) (*Template, error) {
 	c.mu.Lock()
 	entry, ok := c.cache.Get(source)
 	if !ok {
 		entry = &compilation{}
 		packages := c.packages
 		entry.result = sync.OnceValues(func() (*Template, error) {
-			needs := map[string]bool{}
-			template, err := compile(source, packages, needs)
+			subject := "a status snippet"
+			if name != "" {
+				subject = fmt.Sprintf("definition %q", name)
+			}
+			template, needs, err := c.compileWatched(subject, source, packages)
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			entry.needs = needs
@@ -89,7 +101,7 @@ func (c *Compiler) Compile(source string) (*Template, error) {
 // CompileDefinition compiles the template of def. If def was read from a .cue file, errors give
 // the line in that file.
 func (c *Compiler) CompileDefinition(def *Definition) (*Template, error) {
-	template, err := c.Compile(def.Source)
+	template, err := c.compileOnce(def.Name, def.Source)
 	var placed *SourceError
 	if errors.As(err, &placed) {
 		return nil, def.Fault(placed.Line, placed.Cause)

@@ -10,6 +10,8 @@ import (
 	cueerrors "cuelang.org/go/cue/errors"
 	"cuelang.org/go/cue/parser"
 	"cuelang.org/go/cue/token"
+
+	"github.com/lateen-dev/lateen/internal/cuevalue"
 )
 
 // This file keeps definitions working that were written for older versions of CUE.
@@ -113,6 +115,7 @@ func modernize(file *ast.File) {
 		imports := &ast.ImportDecl{Specs: []*ast.ImportSpec{ast.NewImport(ast.NewIdent(listPackage), "list")}}
 		file.Decls = slices.Insert(file.Decls, len(file.Preamble()), ast.Decl(imports))
 	}
+	cuevalue.BoundRepeats(file)
 	forgetScopes(file)
 }
 

@@ -20,6 +20,8 @@ type Template struct {
 	// File is its syntax, after the rewriting of old idioms.
 	File *ast.File
 
+	compiler     *Compiler
+	source       string
 	imports      map[string]bool
 	usesPackages bool
 	context      *reads

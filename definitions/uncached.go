@@ -6,6 +6,6 @@ func (c *Compiler) Uncached() *Compiler {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	other := NewCompiler(nil)
-	other.builtin, other.packages = c.builtin, c.packages
+	other.builtin, other.packages, other.watchdog = c.builtin, c.packages, c.watchdog
 	return other
 }

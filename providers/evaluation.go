@@ -11,6 +11,7 @@ import (
 	"github.com/go-logr/logr"
 
 	"github.com/lateen-dev/lateen/internal/cuevalue"
+	"github.com/lateen-dev/lateen/internal/watchdog"
 	"github.com/lateen-dev/lateen/providers/internal/flow"
 )
 
@@ -160,6 +161,7 @@ func (e *Evaluation) hold(at node, function Function, out any, results []flow.Pa
 
 // guarded keeps a function's panic from ending more than its step.
 func guarded(ctx context.Context, function Function, call Call) (out any, err error) {
+	defer watchdog.Pause(ctx)()
 	defer func() {
 		if value := recover(); value != nil {
 			logr.FromContextOrDiscard(ctx).Error(nil, "a provider panicked", "call", call.Path, "stack", string(debug.Stack()))

@@ -47,6 +47,11 @@ func (r *Runner) Check(step v1alpha1.SubStep) error {
 		}
 		unknown = append(unknown, parameterPath(path))
 	}
+	watched, err := r.watchTemplate(template, engine.Subject{SubStep: step})
+	if err != nil {
+		return err
+	}
+	defer watched.End()
 	value := template.Fill(parameter, template.Needed(r.context(engine.Subject{SubStep: step}, "")))
 	if err := program.Refusal(value); err != nil {
 		return err

@@ -45,6 +45,11 @@ func (r *Runner) Condition(step engine.Subject, status map[string]v1alpha1.StepS
 }
 
 func (r *Runner) condition(step engine.Subject, status map[string]v1alpha1.StepStatus) (bool, error) {
+	watched, err := r.watchExpression("if", step)
+	if err != nil {
+		return false, err
+	}
+	defer watched.End()
 	expr, err := parseExpression(step.If)
 	if err != nil {
 		return false, err

@@ -17,6 +17,9 @@ type expression struct {
 
 func parseExpression(text string) (expression, error) {
 	file, err := parser.ParseFile("expression", text)
+	if err == nil {
+		cuevalue.BoundRepeats(file)
+	}
 	return expression{text: text, file: file}, cuevalue.Explain(err)
 }
 

@@ -67,6 +67,11 @@ func treeOf(text string, in scope) (any, error) {
 
 // GroupOutputs implements [engine.Runner].
 func (r *Runner) GroupOutputs(step engine.Subject) (map[string]engine.Value, error) {
+	watched, err := r.watchExpression("outputs", step)
+	if err != nil {
+		return nil, err
+	}
+	defer watched.End()
 	group := r.newSession(engine.Attempt{Subject: step})
 	outputs, err := group.outputs(func(...string) cue.Value {
 		return scopeOf(map[string]any{contextField: r.context(step, "")})

@@ -15,6 +15,7 @@ import (
 	"github.com/lateen-dev/lateen/engine"
 	"github.com/lateen-dev/lateen/internal/cuevalue"
 	"github.com/lateen-dev/lateen/internal/telemetry"
+	"github.com/lateen-dev/lateen/internal/watchdog"
 	"github.com/lateen-dev/lateen/providers"
 )
 
@@ -38,6 +39,8 @@ type Options struct {
 	Observer providers.Observer
 	// Debug, if set, receives each attempt's evaluated template, with secrets masked.
 	Debug func(ctx context.Context, stepID, cueText string) error
+	// Watchdog, if set, watches expressions. Templates are watched by that of their compiler.
+	Watchdog *watchdog.Watchdog
 	// Now defaults to [time.Now].
 	Now func() time.Time
 }
@@ -116,13 +119,18 @@ func (r *Runner) evaluate(ctx context.Context, step *session) engine.Result {
 			return engine.Result{Outcome: engine.Errored, Message: err.Error()}
 		}
 	}
+	watched, err := r.watchTemplate(template, subject)
+	if err != nil {
+		return failed(v1alpha1.ReasonFailedAfterRetries, err)
+	}
+	defer watched.End()
 	filled := context
 	if len(subject.Outputs) == 0 && r.options.Debug == nil {
 		filled = template.Needed(context)
 	}
 	value := template.Fill(parameter, filled)
 	evaluation := program.Start(value)
-	err = evaluation.Run(providers.WithObserver(ctx, r.options.Observer), step)
+	err = evaluation.Run(providers.WithObserver(watched.In(ctx), r.options.Observer), step)
 	step.journal.repeat(evaluation.Polled())
 
 	result := step.conclude(err, evaluation.Called())

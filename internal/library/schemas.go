@@ -123,6 +123,11 @@ func (s *schemas) configMapOf(owner *entry) (*corev1.ConfigMap, error) {
 	if err != nil {
 		return nil, err
 	}
+	watched, err := template.Watch(fmt.Sprintf("the defaults of definition %q", def.Name), func() any { return nil })
+	if err != nil {
+		return nil, def.Fault(0, err.Error())
+	}
+	defer watched.End()
 	text, err := json.Marshal(template.OpenAPI())
 	if err != nil {
 		return nil, err

@@ -17,7 +17,6 @@ import (
 	"github.com/lateen-dev/lateen/engine"
 	"github.com/lateen-dev/lateen/internal/cuevalue"
 	"github.com/lateen-dev/lateen/internal/problem"
-	"github.com/lateen-dev/lateen/steps"
 )
 
 // expression is a parsed `if` or `valueFrom`, which collects its mistakes.
@@ -136,7 +135,7 @@ func (f *flowReview) condition(position int) problem.List {
 	}, nil)
 	// Nothing else about a status has a bearing on whether the expression can be evaluated.
 	if onlyStatus && len(e.problems.Of(problem.Mistake)) == 0 {
-		if _, err := steps.NewRunner(steps.Options{}).Condition(engine.Subject{SubStep: v1alpha1.SubStep{If: step.If}}, statuses); err != nil {
+		if _, err := f.expressions.Condition(engine.Subject{SubStep: v1alpha1.SubStep{Name: step.Name, If: step.If}}, statuses); err != nil {
 			e.mistake("%v", err)
 		}
 	}

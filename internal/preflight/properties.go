@@ -42,6 +42,12 @@ func unknownProperties(template *definitions.Template, properties map[string]any
 // wrongProperties returns every property that does not fit or is missing. A template names one at
 // a time, so each is put right in turn. fed lists the paths that inputs will fill.
 func wrongProperties(template *definitions.Template, properties map[string]any, fed []treepath.Path) (faults []*definitions.ParameterError) {
+	given := properties
+	watched, err := template.Watch("the properties of a template", func() any { return given })
+	if err != nil {
+		return nil // the first fault is known without this
+	}
+	defer watched.End()
 	for range maxWrongProperties {
 		fault, ok := errors.AsType[*definitions.ParameterError](template.CheckParameter(template.Fill(properties, nil), properties))
 		if !ok {

@@ -18,6 +18,7 @@ import (
 	"github.com/lateen-dev/lateen/internal/policy"
 	"github.com/lateen-dev/lateen/internal/problem"
 	"github.com/lateen-dev/lateen/internal/treepath"
+	"github.com/lateen-dev/lateen/internal/watchdog"
 )
 
 // part is a component without its traits, or one of them, once overrides are merged in.
@@ -108,7 +109,7 @@ func (r *Review) component(c *check, component *Component) (problems problem.Lis
 
 // wrongIn lists the wrong and missing properties of one part of a component that did not render.
 func (c *Component) wrongIn(p part) (problems problem.List) {
-	if c.Result != nil {
+	if c.Result != nil || watchdog.IsRefusal(c.failure) {
 		return nil
 	}
 	var fed []treepath.Path

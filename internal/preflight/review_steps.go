@@ -16,11 +16,15 @@ import (
 	"github.com/lateen-dev/lateen/internal/problem"
 	"github.com/lateen-dev/lateen/internal/toolchain"
 	"github.com/lateen-dev/lateen/internal/treepath"
+	"github.com/lateen-dev/lateen/internal/watchdog"
+	"github.com/lateen-dev/lateen/steps"
 )
 
 // flowReview finds the mistakes in steps that the controller only meets once it runs them.
 type flowReview struct {
 	plan.Flow
+	// expressions evaluates those that need nothing of a run.
+	expressions *steps.Runner
 	// outline has the steps as the engine runs them, in the order of Declared.
 	outline engine.Outline
 	// templates holds those of the step types that are sound.
@@ -35,6 +39,7 @@ type flowReview struct {
 
 func (r Reviewer) flowReview(ctx context.Context, namespace string, flow plan.Flow, workflow *engine.Workflow, find func(string) (*definitions.Definition, error)) *flowReview {
 	f := &flowReview{Flow: flow, outline: workflow.Outline(), templates: map[string]*definitions.Template{}, positions: map[string][]int{}}
+	f.expressions = r.Tools.Checker(false, steps.Options{}, find)
 	for i, step := range f.outline {
 		for _, name := range slices.Compact([]string{step.Name, step.Alias}) {
 			f.positions[name] = append(f.positions[name], i)
@@ -83,7 +88,7 @@ func mayApply(template *definitions.Template) bool {
 func (f *flowReview) problems(checked problem.List) (problems problem.List) {
 	failed := map[string]bool{}
 	for _, found := range checked {
-		failed[found.Step] = true
+		failed[found.Step] = !watchdog.IsRefusal(found) // a closer look would run away too
 	}
 	for i, step := range f.outline {
 		declared, template := f.Declared[i], f.templates[step.Type]

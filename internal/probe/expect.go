@@ -14,6 +14,7 @@ import (
 	"cuelang.org/go/cue/token"
 
 	"github.com/lateen-dev/lateen/internal/cuevalue"
+	"github.com/lateen-dev/lateen/internal/watchdog"
 	"github.com/lateen-dev/lateen/providers"
 )
 
@@ -124,6 +125,7 @@ func (t *try) judge(e expectation, seen map[string]any) Sample {
 	if e.expr == nil {
 		return Sample{Outcome: Pass}
 	}
+	defer watchdog.Rejoin(t.ctx)()
 	known := maps.Clone(seen)
 	maps.DeleteFunc(known, func(name string, _ any) bool { return !e.reads(name) })
 	scope := newScope("", known)

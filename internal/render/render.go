@@ -104,18 +104,18 @@ type Result struct {
 // Component renders a component with its traits. Errors name the component, the trait and the field.
 func (r *Renderer) Component(ctx context.Context, app *App, request Request) (*Result, error) {
 	job := &job{Renderer: r, app: app, request: request}
-	return job.run(fmt.Sprintf("component %q", request.Component.Name), func() error { return job.component(ctx) })
+	return job.run(ctx, fmt.Sprintf("component %q", request.Component.Name), v1beta1.ComponentType, job.component)
 }
 
 // Policy renders a custom policy. One whose template has no `output` renders to nothing.
 func (r *Renderer) Policy(ctx context.Context, app *App, policy v1beta1.AppPolicy) (*Result, error) {
 	asComponent := v1beta1.Component{Name: policy.Name, Type: policy.Type, Properties: policy.Properties}
 	job := &job{Renderer: r, app: app, request: Request{Component: asComponent}}
-	return job.run(fmt.Sprintf("policy %q", policy.Name), func() error { return job.policy(ctx) })
+	return job.run(ctx, fmt.Sprintf("policy %q", policy.Name), v1beta1.PolicyType, job.policy)
 }
 
-func (j *job) run(subject string, work func() error) (*Result, error) {
-	if err := guarded(work); err != nil {
+func (j *job) run(ctx context.Context, subject string, own v1beta1.DefinitionType, work func(context.Context) error) (*Result, error) {
+	if err := j.watched(ctx, subject, own, work); err != nil {
 		return nil, fmt.Errorf("%s: %w", subject, err)
 	}
 	for i, warning := range j.result.Warnings {

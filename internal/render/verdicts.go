@@ -41,15 +41,17 @@ func (s *snippetScope) key(snippets v1beta1.StatusSnippets) (key verdictKey, ok 
 }
 
 // judgeOnce runs the snippets, unless they have already run on the same inputs.
-func (r *Renderer) judgeOnce(scope *snippetScope, snippets v1beta1.StatusSnippets) verdict {
+func (c healthCheck) judgeOnce(scope *snippetScope, snippets v1beta1.StatusSnippets) verdict {
 	key, ok := scope.key(snippets)
-	if !ok {
-		return scope.run(snippets)
+	if judged, known := c.verdicts.Get(key); ok && known {
+		return judged
 	}
-	judged, known := r.verdicts.Get(key)
-	if !known {
-		judged = scope.run(snippets)
-		r.verdicts.Add(key, judged)
+	judged, err := c.runWatched(scope, snippets)
+	if err != nil {
+		return verdict{message: "status: " + err.Error()}
+	}
+	if ok {
+		c.verdicts.Add(key, judged)
 	}
 	return judged
 }

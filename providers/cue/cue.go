@@ -7,6 +7,7 @@ import (
 
 	"cuelang.org/go/cue"
 
+	"github.com/lateen-dev/lateen/internal/watchdog"
 	"github.com/lateen-dev/lateen/providers"
 	"github.com/lateen-dev/lateen/providers/kube"
 )
@@ -28,6 +29,7 @@ type unifyArgs struct {
 	Patch cue.Value `json:"patch"`
 }
 
-func unify(_ context.Context, _ providers.Call, args unifyArgs) (map[string]any, error) {
+func unify(ctx context.Context, _ providers.Call, args unifyArgs) (map[string]any, error) {
+	defer watchdog.Rejoin(ctx)()
 	return kube.Patched(args.Value, args.Patch)
 }

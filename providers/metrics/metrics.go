@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/lateen-dev/lateen/internal/watchdog"
 	"github.com/lateen-dev/lateen/providers"
 )
 
@@ -55,10 +56,15 @@ func (a checkArgs) durations() (pass, fail time.Duration, err error) {
 	return pass, fail, nil
 }
 
+func (a checkArgs) metBy(ctx context.Context, value float64) (bool, error) {
+	defer watchdog.Rejoin(ctx)()
+	return Meets(value, a.Condition)
+}
+
 func (m metrics) check(ctx context.Context, call providers.Call, args checkArgs) (verdict, error) {
 	pass, fail, err := args.durations()
 	if err == nil {
-		_, err = Meets(0, args.Condition)
+		_, err = args.metBy(ctx, 0)
 	}
 	if err != nil {
 		return verdict{}, &providers.ArgumentError{Err: err}
@@ -69,7 +75,7 @@ func (m metrics) check(ctx context.Context, call providers.Call, args checkArgs)
 		call.Step.EditNote(streakKey(call, passing), func(string) string { return "" })
 		return verdict{}, err
 	}
-	met, err := Meets(value, args.Condition)
+	met, err := args.metBy(ctx, value)
 	if err != nil {
 		return verdict{}, err
 	}

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 
 	"github.com/lateen-dev/lateen/internal/probe"
+	"github.com/lateen-dev/lateen/internal/watchdog"
 	"github.com/lateen-dev/lateen/providers"
 	"github.com/lateen-dev/lateen/providers/kube"
 )
@@ -48,10 +49,16 @@ type result struct {
 	Samples []probe.Sample `json:"samples"`
 }
 
+// validate evaluates the expectation, which may run away like any CUE.
+func validate(ctx context.Context, spec probe.Spec) error {
+	defer watchdog.Rejoin(ctx)()
+	return spec.Validate()
+}
+
 func (o Options) check(ctx context.Context, call providers.Call, spec probe.Spec) (*result, error) {
 	spec, err := spec.Expand(nil)
 	if err == nil {
-		err = spec.Validate()
+		err = validate(ctx, spec)
 	}
 	if err != nil {
 		return nil, providers.Permanent(&providers.ArgumentError{Err: err})
