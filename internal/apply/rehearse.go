@@ -118,19 +118,36 @@ func (w *writer) rehearse(ctx context.Context, outcome *Outcome) (err error) {
 		if must, err := w.mustRecreate(ctx, object, outcome.Before); err != nil {
 			return err
 		} else if must {
-			outcome.Action = Recreate
-			return w.checkRecreate(ctx)
+			return w.rehearseRecreate(ctx, outcome)
 		}
 	}
 	tried, err := serverSideApply(ctx, w.Client.TryPatch, object, w.mended)
 	if w.live != nil && isImmutable(err) && w.isJobOfUnknownSpec() {
-		outcome.Action = Recreate
-		return w.checkRecreate(ctx)
+		return w.rehearseRecreate(ctx, outcome)
 	} else if err != nil {
 		return err
 	}
 	outcome.After, err = tried.Unstructured()
 	return err
+}
+
+// rehearseRecreate compares with the tracked manifest if there is one, since no server has filled
+// in the new object's defaults.
+func (w *writer) rehearseRecreate(ctx context.Context, outcome *Outcome) error {
+	outcome.Action = Recreate
+	s, err := w.shelf()
+	if err != nil {
+		return err
+	}
+	for _, b := range slices.Backward(s.all()) {
+		if entry, listed := b.entry(w.desired.ref.Key()); listed && entry.Raw != nil {
+			if outcome.Before, err = (&desired{text: entry.Raw.Raw}).decode(); err != nil {
+				return err
+			}
+			break
+		}
+	}
+	return w.checkRecreate(ctx)
 }
 
 // wouldWrite reports whether write would get as far as sending the manifest.

@@ -36,9 +36,6 @@ func Present(outcomes []apply.Outcome) (changes []Change, err error) {
 		if outcome.Action == apply.Leave || outcome.Action == apply.Change && reflect.DeepEqual(before, after) {
 			continue
 		}
-		if outcome.Action == apply.Recreate { // the server has added nothing to the new one yet
-			before = within(before, after).(map[string]any)
-		}
 		change := Change{Ref: outcome.Ref, Action: outcome.Action, Why: masker.Mask(outcome.Why)}
 		if outcome.Action != apply.Keep && outcome.Action != apply.Refuse {
 			if change.Before, err = shown(&masker, before, after, " (before)"); err != nil {
@@ -53,7 +50,7 @@ func Present(outcomes []apply.Outcome) (changes []Change, err error) {
 	return changes, nil
 }
 
-// essence leaves out what the server sets, and what differs between any two revisions.
+// essence leaves out what the server sets, and what says only which revision or step applied it.
 func essence(object *unstructured.Unstructured) map[string]any {
 	if object == nil {
 		return nil
@@ -65,7 +62,7 @@ func essence(object *unstructured.Unstructured) map[string]any {
 		delete(metadata, field)
 	}
 	noise := map[string][]string{
-		"labels":      {oam.LabelAppRevision, oam.LabelAppRevisionHash, oam.LabelRenderHash},
+		"labels":      {oam.LabelAppRevision, oam.LabelAppRevisionHash, oam.LabelRenderHash, oam.LabelCluster},
 		"annotations": {corev1.LastAppliedConfigAnnotation, oam.AnnotationLastApplied, oam.AnnotationLastAppliedTime},
 	}
 	if object.GetLabels()[oam.LabelComponent] != "" { // it is the Application's, and only handed down
@@ -78,31 +75,6 @@ func essence(object *unstructured.Unstructured) map[string]any {
 		}
 		if len(entries) == 0 {
 			delete(metadata, section)
-		}
-	}
-	return tree
-}
-
-// within returns the part of tree whose fields outline has too.
-func within(tree, outline any) any {
-	switch outline := outline.(type) {
-	case map[string]any:
-		if fields, ok := tree.(map[string]any); ok {
-			kept := map[string]any{}
-			for key, inner := range outline {
-				if value, has := fields[key]; has {
-					kept[key] = within(value, inner)
-				}
-			}
-			return kept
-		}
-	case []any:
-		if items, ok := tree.([]any); ok {
-			kept := append([]any{}, items...)
-			for i := range min(len(items), len(outline)) {
-				kept[i] = within(items[i], outline[i])
-			}
-			return kept
 		}
 	}
 	return tree
