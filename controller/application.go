@@ -12,7 +12,9 @@ import (
 	"github.com/lateen-dev/lateen/engine"
 	"github.com/lateen-dev/lateen/internal/apply"
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/identity"
 	"github.com/lateen-dev/lateen/internal/revision"
+	"github.com/lateen-dev/lateen/internal/rollout"
 )
 
 // minResync is the least that an Application's own reconcile-interval may ask for.
@@ -33,6 +35,9 @@ type application struct {
 	// remains is the ledger of an Application that is being deleted.
 	remains  *apply.Ledger
 	resyncAt time.Time
+	// uncredited are authors whom a step waits to see recorded.
+	uncredited atomic.Pointer[identity.Authors]
+	releases   *rollout.Keeper
 
 	// Watches read watched and the two that follow, and set the rest.
 	watched                           atomic.Pointer[appRun]
@@ -45,6 +50,7 @@ type application struct {
 func (c *core) newApplication(object *clusters.Object) *application {
 	a := &application{}
 	a.open(c, object)
+	a.releases = a.newKeeper()
 	return a
 }
 
@@ -108,17 +114,26 @@ func (a *application) pass(ctx context.Context, object *clusters.Object) (wakeAt
 	if wakeAt, err = a.deliver(ctx); err != nil {
 		a.reportFault(ctx, err)
 	}
+	if releaseAt := a.tendReleases(ctx); !releaseAt.IsZero() {
+		a.applications.queue.AddAfter(a.name, time.Until(releaseAt)) // even if the pass has failed
+	}
 	return earliest(wakeAt, a.resyncAt), err
 }
 
 func (a *application) read(object *clusters.Object) error {
-	before := a.status.Load().Workflow
+	before, inDoubt := a.status.Load().Workflow, a.unconfirmed != nil
 	edited, err := a.refresh(object)
 	if err != nil {
 		return err
 	}
-	if edited && a.run != nil {
+	switch {
+	case a.run == nil:
+	case edited && inDoubt: // nobody knows which status was edited, so there is no difference to take
+		a.stop()
+	case edited:
 		a.obey(before, a.status.Load().Workflow)
+	case a.status.Load().LatestRevision != nil: // perhaps by a write whose reply was lost
+		a.run.unstored = false
 	}
 	if object.Generation != a.specGeneration {
 		var decoded struct {
@@ -155,6 +170,9 @@ func (a *application) resyncPeriod() time.Duration {
 
 // deliver takes the Application from its spec to a running workflow, and looks after what that leaves.
 func (a *application) deliver(ctx context.Context) (wakeAt time.Time, err error) {
+	if err := a.creditEarlier(ctx); err != nil {
+		return wakeAt, err
+	}
 	if err := a.takeAim(ctx); err != nil {
 		return wakeAt, err
 	}
@@ -181,6 +199,9 @@ func (a *application) deliver(ctx context.Context) (wakeAt time.Time, err error)
 		if err := a.reopenRun(ctx); err != nil {
 			return wakeAt, err
 		}
+	}
+	if err := a.releases.Sync(ctx, a.run.ledger); err != nil {
+		return wakeAt, err
 	}
 	if a.run.execution != nil {
 		if wakeAt, err = a.drive(ctx); err != nil || a.run.execution != nil {

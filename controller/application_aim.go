@@ -16,6 +16,7 @@ import (
 
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/internal/clusters"
 	"github.com/lateen-dev/lateen/internal/plan"
 	"github.com/lateen-dev/lateen/internal/preflight"
 	"github.com/lateen-dev/lateen/internal/revision"
@@ -86,7 +87,7 @@ func (a *application) takeAim(ctx context.Context) error {
 func isTransient(err error) bool {
 	_, fromServer := errors.AsType[*apierrors.StatusError](err)
 	_, fromNetwork := errors.AsType[net.Error](err)
-	return !plan.IsMissing(err) && (fromServer || fromNetwork || errors.Is(err, context.Canceled))
+	return !plan.IsMissing(err) && (fromServer || fromNetwork || clusters.IsOutage(err) || errors.Is(err, context.Canceled))
 }
 
 func (a *application) reject(by condition.ConditionType, cause error) {

@@ -77,6 +77,9 @@ func (a *application) supersede(ctx context.Context) error {
 
 // startRun checks the chosen revision, and only then stores it and begins its run.
 func (a *application) startRun(ctx context.Context) error {
+	if err := a.deliveries.Cluster.Confirm(ctx, a.name); err != nil {
+		return err
+	}
 	choice, run := a.aim.choice, a.openRun(nil)
 	var report *preflight.Report
 	err := choice.LoadReferences(ctx)
@@ -109,10 +112,8 @@ func (a *application) startRun(ctx context.Context) error {
 	// What an earlier run delivered must not change while the status still vouches for it. A first
 	// run has no such duty, and saves the write.
 	if run.unstored = a.status.Load().LatestRevision == nil; !run.unstored {
-		if err := store.Save(ctx, memory); err != nil {
-			return err
-		}
-		begun.ContextBackend = store.Reference()
+		// The earlier run's context stays until this has landed, as a revert would take that run up again.
+		begun.ContextBackend = previous.ContextBackend
 		status := a.statusOf(run, begun)
 		status.Services, status.AppliedResources = nil, nil
 		status.WorkflowRestartScheduledAt = stillToCome(status.WorkflowRestartScheduledAt)
@@ -140,6 +141,9 @@ func (a *application) saveRevision(ctx context.Context) error {
 
 // reopenRun takes up the run that the status holds.
 func (a *application) reopenRun(ctx context.Context) error {
+	if err := a.deliveries.Cluster.Confirm(ctx, a.name); err != nil {
+		return err
+	}
 	status := a.status.Load()
 	run := a.openRun(status.AppliedResources)
 	if err := a.addFinalizer(ctx); err != nil {
@@ -156,9 +160,12 @@ func (a *application) reopenRun(ctx context.Context) error {
 		return err
 	}
 	store := runstore.New(a.client, a.object, status.Workflow.ContextBackend)
-	memory, err := store.Load(ctx)
-	if err != nil {
-		return err
+	memory := freshMemory()
+	if len(status.Workflow.Steps) > 0 { // until then, the context may be an earlier run's
+		var err error
+		if memory, err = store.Load(ctx); err != nil {
+			return err
+		}
 	}
 	a.execute(run, status.Workflow.Progress, memory, store)
 	return nil

@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -157,10 +158,15 @@ func (a *application) dismantle(ctx context.Context) (wakeAt time.Time, err erro
 	if !a.stop() || !slices.Contains(app.Finalizers, oam.FinalizerApplication) && !slices.Contains(app.Finalizers, oam.FinalizerOrphan) {
 		return wakeAt, nil
 	}
-	if slices.Contains(app.Finalizers, oam.FinalizerOrphan) || slices.Contains(app.Finalizers, metav1.FinalizerOrphanDependents) || a.revisions.Orphaned(app) {
+	if slices.Contains(app.Finalizers, oam.FinalizerOrphan) || slices.Contains(app.Finalizers, metav1.FinalizerOrphanDependents) {
 		a.orphaned.Store(true)
 	}
 	if a.remains == nil {
+		orphaned, err := a.revisions.Orphaned(ctx, app)
+		if err := cmp.Or(err, a.deliveries.Cluster.Confirm(ctx, a.name)); err != nil {
+			return wakeAt, err
+		}
+		a.orphaned.CompareAndSwap(false, orphaned)
 		policies, _ := policy.ResourcesOf(app) // those that are sound must hold, and the rest never did
 		a.remains = a.deliveries.Cluster.Open(apply.Owner{NamespacedName: a.name, UID: a.uid(), Generation: app.Generation, Policies: policies, Warn: a.warn}, app.Status.AppliedResources)
 	}

@@ -63,7 +63,7 @@ func (w *workflowRun) stop() (idle bool) {
 }
 
 func (w *workflowRun) pass(ctx context.Context, object *clusters.Object) (wakeAt time.Time, err error) {
-	before := w.status.Load()
+	before, inDoubt := w.status.Load(), w.unconfirmed != nil
 	edited, err := w.refresh(object)
 	if err != nil {
 		return wakeAt, err
@@ -79,6 +79,8 @@ func (w *workflowRun) pass(ctx context.Context, object *clusters.Object) (wakeAt
 		return wakeAt, nil
 	case w.execution != nil && edited && status.StartTime.IsZero() && !before.StartTime.IsZero():
 		w.stop() // a restart
+	case edited && inDoubt:
+		w.stop() // nobody knows which status was edited, so there is no difference to take
 	case w.execution != nil && edited:
 		w.execution.run.Merge(before.Progress, status.Progress)
 	}
@@ -105,7 +107,8 @@ func (w *workflowRun) start(ctx context.Context) (retryAt time.Time, err error) 
 	if err := w.object.Decode(&owner); err != nil {
 		return retryAt, err
 	}
-	recorded, memory := v1alpha1.Progress{}, freshMemory()
+	// A run that is waiting to start takes commands too.
+	recorded, memory := v1alpha1.Progress{Suspend: owner.Status.Suspend, Terminated: owner.Status.Terminated}, freshMemory()
 	store := runstore.New(w.client, w.object, owner.Status.ContextBackend)
 	if !owner.Status.StartTime.IsZero() {
 		recorded = owner.Status.Progress

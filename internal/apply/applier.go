@@ -54,7 +54,8 @@ type Applier struct {
 	Options
 	trackers *clusters.Mirror
 	// watch starts the mirror of a kind in a cluster on first use.
-	watch func(clusters.Ref) (*clusters.Mirror, error)
+	watch  func(clusters.Ref) (*clusters.Mirror, error)
+	doubts doubts
 }
 
 // New returns an Applier, whose watches last until ctx ends.
@@ -67,7 +68,11 @@ func New(ctx context.Context, options Options) *Applier {
 		if err != nil {
 			return nil, err
 		}
-		return cluster.Mirror(ctx, clusters.MirrorOptions{Kind: ref.Kind, Labels: selector, OnChange: a.Observe}), nil
+		options := clusters.MirrorOptions{Kind: ref.Kind, Labels: selector, OnChange: a.Observe}
+		if ref.Kind == secretKind { // for the sweep of vaults
+			options.OwnerOf = OwnerOf
+		}
+		return cluster.Mirror(ctx, options), nil
 	}
 	a.trackers = a.Client.Mirror(ctx, clusters.MirrorOptions{Kind: trackerKind, Labels: a.Shard.Selector(), OwnerOf: OwnerOf, OnChange: a.Observe})
 	return a

@@ -29,6 +29,9 @@ const (
 // It does nothing for a run that has applied nothing, or whose tracker is not the newest.
 func (l *Ledger) Collect(ctx context.Context) (pending string, err error) {
 	s, err := l.shelf()
+	if err == nil {
+		err = l.sweepVaults(ctx, s)
+	}
 	if err != nil || len(s.history) == 0 {
 		return "", err
 	}

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -106,6 +107,42 @@ func (w *writer) noteJob(ctx context.Context, live *clusters.Object) error {
 		}
 		entry.Job = &record
 	})
+}
+
+// heldTTL is a week. A Job with a shorter TTL has this one until its creation is recorded: were it
+// to end and be removed during an outage in between, nothing would show that it had run.
+const heldTTL = int64(7 * 24 * 60 * 60)
+
+// hasShortTTL leaves a negative one for the server to refuse, before the Job has run.
+func hasShortTTL(job *unstructured.Unstructured) bool {
+	ttl, has, _ := unstructured.NestedInt64(job.Object, "spec", "ttlSecondsAfterFinished")
+	return has && 0 <= ttl && ttl < heldTTL
+}
+
+func holdJob(object *unstructured.Unstructured) {
+	if object.GroupVersionKind() == jobKind && hasShortTTL(object) {
+		_ = unstructured.SetNestedField(object.Object, heldTTL, "spec", "ttlSecondsAfterFinished") // spec is a map
+	}
+}
+
+// unholdJob gives a Job that has been recorded the TTL of its manifest. It never returns nil.
+func (w *writer) unholdJob(ctx context.Context, live *clusters.Object) (*clusters.Object, error) {
+	if w.desired.ref.Kind != jobKind {
+		return live, nil
+	}
+	var job batchv1.Job
+	if err := live.Decode(&job); err != nil || job.Spec.TTLSecondsAfterFinished == nil || int64(*job.Spec.TTLSecondsAfterFinished) != heldTTL {
+		return live, err
+	}
+	w.live = live
+	object, err := w.manifest()
+	if err != nil || !hasShortTTL(object) {
+		return live, err
+	}
+	// With no version, which the Job's controller is busy changing.
+	object.SetUID(live.UID)
+	updated, err := serverSideApply(ctx, w.Client.Patch, object, w.mended)
+	return cmp.Or(updated, live), err
 }
 
 // forgetJob drops a record that would pass for that of the Job's successor.

@@ -101,8 +101,10 @@ func (l *Ledger) storeTracker(ctx context.Context, metadata metav1.ObjectMeta, t
 	if stored == nil {
 		write = l.Client.Create
 	}
-	object, err := write(ctx, clusters.Ref{Kind: trackerKind, Name: metadata.Name}, json.RawMessage(text))
+	ref := clusters.Ref{Kind: trackerKind, Name: metadata.Name}
+	object, err := write(ctx, ref, json.RawMessage(text))
 	if err != nil {
+		l.doubt(ref, err)
 		return nil, err
 	}
 	return newBook(object, spec), nil

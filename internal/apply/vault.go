@@ -3,6 +3,7 @@ package apply
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -100,16 +101,40 @@ func (l *Ledger) desiredOf(ctx context.Context, b *book, entry v1beta1.ManagedRe
 	return nil, nil
 }
 
+func (b *book) listsSecret() bool {
+	return slices.ContainsFunc(b.ManagedResources, func(entry v1beta1.ManagedResource) bool { return RefOf(entry.AppliedResource).Kind == secretKind })
+}
+
 func (l *Ledger) dropVault(ctx context.Context, b *book) error {
-	for _, entry := range b.ManagedResources {
-		if RefOf(entry.AppliedResource).Kind != secretKind {
-			continue
-		}
-		vault, err := l.lookUp(ctx, l.vaultRef(b.object.ObjectMeta))
-		if vault != nil {
-			_, err = l.Client.Delete(ctx, vault)
-		}
+	if !b.listsSecret() {
+		return nil
+	}
+	vault, err := l.lookUp(ctx, l.vaultRef(b.object.ObjectMeta))
+	if vault != nil {
+		_, err = l.Client.Delete(ctx, vault)
+	}
+	return err
+}
+
+// sweepVaults deletes those that have no tracker. A vault is written first, and its run may have
+// got no further. An Application that lists no Secret is not worth a watch on Secrets.
+func (l *Ledger) sweepVaults(ctx context.Context, s shelf) error {
+	if !slices.ContainsFunc(s.all(), (*book).listsSecret) {
+		return nil
+	}
+	secrets, err := l.watch(clusters.Ref{Kind: secretKind})
+	if err != nil {
 		return err
+	}
+	for _, object := range secrets.Owned(l.owner.NamespacedName) {
+		var secret corev1.Secret
+		isOurs := slices.ContainsFunc(object.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.UID == l.owner.UID })
+		inUse := slices.ContainsFunc(s.all(), func(b *book) bool { return l.vaultRef(b.object.ObjectMeta) == object.Ref() })
+		if isOurs && !inUse && object.Decode(&secret) == nil && secret.Type == vaultType {
+			if _, err := l.Client.Delete(identity.Without(ctx), object); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

@@ -47,6 +47,7 @@ func (l *Ledger) write(ctx context.Context, d *desired, stage policy.Stage) (*cl
 	for range maxConflicts {
 		var written *clusters.Object
 		written, err = w.write(ctx)
+		l.doubt(d.ref, err)
 		if !apierrors.IsConflict(err) && !errors.Is(err, errRecreating) && !errors.Is(err, errMustRead) {
 			return written, classify(err)
 		}
@@ -108,6 +109,7 @@ func (w *writer) create(ctx context.Context) (*clusters.Object, error) {
 		return nil, err
 	}
 	object.SetResourceVersion(absentVersion)
+	holdJob(object)
 	created, err := serverSideApply(ctx, w.Client.Patch, object, w.mended)
 	if err != nil {
 		// The object may exist after all, and the error be about changing it.
@@ -117,7 +119,10 @@ func (w *writer) create(ctx context.Context) (*clusters.Object, error) {
 		return nil, err
 	}
 	w.count("created")
-	return created, w.wrote(ctx, created)
+	if err := w.wrote(ctx, created); err != nil {
+		return created, err
+	}
+	return w.unholdJob(ctx, created)
 }
 
 func (w *writer) update(ctx context.Context) (*clusters.Object, error) {
@@ -127,7 +132,10 @@ func (w *writer) update(ctx context.Context) (*clusters.Object, error) {
 	case held && slices.Contains(livePaths, "*"):
 		return w.live, nil
 	case held && w.stage == policy.OnUpdate && w.live.Labels[oam.LabelRenderHash] == w.desired.hash:
-		return w.live, w.noteJob(ctx, w.live)
+		if err := w.noteJob(ctx, w.live); err != nil {
+			return w.live, err
+		}
+		return w.unholdJob(ctx, w.live)
 	}
 	object, err := w.manifest()
 	if err != nil {

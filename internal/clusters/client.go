@@ -114,6 +114,9 @@ func (c *Client) request(verb string, ref Ref) (*rest.Request, error) {
 }
 
 func (c *Client) do(ctx context.Context, request *rest.Request, finishOnceSent bool) ([]byte, error) {
+	if err := request.Error(); err != nil {
+		return nil, err
+	}
 	select {
 	case c.inFlight <- struct{}{}:
 		defer func() { <-c.inFlight }()
@@ -130,7 +133,7 @@ func (c *Client) do(ctx context.Context, request *rest.Request, finishOnceSent b
 	ctx, done := c.session.guard(ctx)
 	result := request.Do(ctx)
 	if err := done(result.Error()); err != nil {
-		return nil, err
+		return nil, markUnanswered(err)
 	}
 	return result.Raw()
 }

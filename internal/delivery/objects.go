@@ -19,6 +19,7 @@ import (
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/apply"
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/secrets"
 	"github.com/lateen-dev/lateen/providers"
 )
 
@@ -47,6 +48,8 @@ type writer interface {
 type Objects struct {
 	cluster Cluster
 	writer  writer
+	// readInRendering, if set, is told of the Secrets that are read with no step to mask them.
+	readInRendering *secrets.Masker
 }
 
 // Untracked returns the Objects of an owner that collects nothing, and marks what it applies with ownerLabels.
@@ -128,6 +131,9 @@ func forStep(err error, step providers.Step) error {
 		step.Watch(ClustersKey)
 		return &providers.WaitError{Message: message}
 	}
+	if clusters.IsOutage(err) && step != nil { // or an outage of a minute would fail every run under way
+		return &providers.WaitError{Message: err.Error()}
+	}
 	if notYet, ok := errors.AsType[apply.NotYetError](err); ok && step != nil {
 		waited := step.Now().Sub(step.Started())
 		if waited < strangerPatience || notYet.Expected && waited < expectedPatience {
@@ -153,6 +159,7 @@ func (o Objects) Get(ctx context.Context, step providers.Step, cluster string, i
 	if err != nil {
 		return nil, forStep(err, step)
 	}
+	o.noteSecrets(step, live)
 	return live.Unstructured()
 }
 
@@ -167,6 +174,7 @@ func (o Objects) List(ctx context.Context, step providers.Step, cluster string, 
 	if err != nil {
 		return nil, forStep(err, step)
 	}
+	o.noteSecrets(step, found...)
 	items, err := decodeAll(found)
 	list := &unstructured.UnstructuredList{}
 	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))

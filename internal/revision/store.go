@@ -15,7 +15,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
@@ -29,6 +31,8 @@ const (
 	compressAbove = 8 << 10
 	// annotationSpecDigest holds the digest of the spec, which spares reading the revision to compare specs.
 	annotationSpecDigest = "lateen.dev/spec-digest"
+	// annotationAppUID outlasts the owner reference.
+	annotationAppUID = "lateen.dev/application-uid"
 )
 
 var (
@@ -122,6 +126,8 @@ func (s *Store) Save(ctx context.Context, choice *Choice) error {
 		OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(app, applicationKind)},
 	}}
 	revision.SetGroupVersionKind(kind)
+	revision.Annotations[annotationAppUID] = string(app.UID)
+	maps.Copy(revision.Annotations, choice.Notes)
 	revision.Labels[oam.LabelAppRevisionHash] = choice.Revision.RevisionHash
 	// It is not an object of the Application that made this one, whatever labels it inherits.
 	delete(revision.Labels, oam.LabelAppNamespace)
@@ -213,6 +219,9 @@ func (s *Store) delete(ctx context.Context, revisions []*clusters.Object) error 
 	ctx = identity.Without(ctx)
 	for _, revision := range revisions {
 		if _, err := s.client.Delete(ctx, revision); err != nil {
+			if apierrors.IsConflict(err) { // so that the next try need not wait for the watch
+				_, _ = s.client.Get(ctx, revision.Ref())
+			}
 			return fmt.Errorf("delete the revision %s: %w", revision.Name, err)
 		}
 		s.actions.WithLabelValues("pruned").Inc()
@@ -220,11 +229,25 @@ func (s *Store) delete(ctx context.Context, revisions []*clusters.Object) error 
 	return nil
 }
 
-// Orphaned reports whether the garbage collector has cut all of an Application's revisions loose.
-// That is the only trace of a deletion with the orphan policy, once its finalizer has gone.
-func (s *Store) Orphaned(app *v1beta1.Application) bool {
-	revisions := s.own(app)
-	return len(revisions) > 0 && !slices.ContainsFunc(revisions, func(revision *clusters.Object) bool { return len(revision.OwnerReferences) > 0 })
+// Orphaned reports whether the garbage collector has cut an Application's revisions loose. That is
+// the only trace of a deletion with the orphan policy, once its finalizer has gone. It asks the API
+// server, as a mirror that lags would have everything deleted.
+func (s *Store) Orphaned(ctx context.Context, app *v1beta1.Application) (bool, error) {
+	if len(validation.IsValidLabelValue(app.Name)) > 0 { // so it never had a revision
+		return false, nil
+	}
+	query := clusters.Query{Kind: kind, Namespace: app.Namespace, Labels: labels.Set{oam.LabelAppName: app.Name}.String(), MetadataOnly: true}
+	revisions, err := s.client.List(identity.Without(ctx), query)
+	if err != nil {
+		return false, fmt.Errorf("list the revisions: %w", err)
+	}
+	latest := cmp.Or(app.Status.LatestRevision, &v1beta1.Revision{}).Name
+	// One is enough, since others may have been made after the collector had passed.
+	return slices.ContainsFunc(revisions, func(revision *clusters.Object) bool {
+		// A restore from backup strips owners too, but gives the Application a new UID.
+		madeFor, known := revision.Annotations[annotationAppUID]
+		return len(revision.OwnerReferences) == 0 && (madeFor == string(app.UID) || !known && revision.Name == latest)
+	}), nil
 }
 
 // publishVersionOf returns the version that a revision was made for.
