@@ -1,7 +1,9 @@
 API := paths=./api/v1alpha1 paths=./api/v1beta1 paths=./api/cuev1alpha1
 HELM ?= helm
+SOAK ?= 20m
+SEED ?= 1
 
-.PHONY: bench build test test-chart test-race test-ui lint generate reference check-generated test-examples
+.PHONY: bench build soak test test-chart test-race test-ui lint generate reference check-generated test-examples
 
 build: ## bin/lateen and bin/lateen-controller
 	go build -o bin/ ./cmd/...
@@ -17,6 +19,9 @@ test-examples: ## examples/custom-provider, which is a module of its own and so 
 
 test-ui: ## the dashboard in a headless browser; needs chromium on PATH
 	go test -tags browser ./test/ui
+
+soak: ## every crash point, a long storm of faults, and churn for SOAK; SEED chooses the faults
+	go test ./test/faults -count=1 -timeout 0 -v -soak=$(SOAK) -seed=$(SEED) -patience=5m
 
 test-race: ## the tests under the race detector; needs a C compiler
 	CGO_ENABLED=1 go test -race -timeout 30m ./...
