@@ -4,11 +4,13 @@ package tenancy_test
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"os"
 	"testing"
 
 	"github.com/go-logr/logr"
+	"go.opentelemetry.io/otel/sdk/trace/tracetest"
 	"k8s.io/client-go/rest"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -26,11 +28,12 @@ var (
 	asController *rest.Config
 	// logFile holds all that the replicas log, in full detail.
 	logFile string
+	spans   = tracetest.NewInMemoryExporter()
 )
 
 func TestMain(m *testing.M) {
 	// Nearly all of a test's time is waiting.
-	if err := flag.Set("test.parallel", "16"); err != nil {
+	if err := errors.Join(flag.Set("test.parallel", "16"), os.Setenv("OTEL_BSP_SCHEDULE_DELAY", "50")); err != nil {
 		panic(err)
 	}
 	ctrllog.SetLogger(logr.Discard())
@@ -51,6 +54,7 @@ func TestMain(m *testing.M) {
 		if pod.Options.Logger, err = telemetry.NewLogger(log, "json", 2); err != nil {
 			return err
 		}
+		pod.Options.Traces = spans
 		// Both replicas start at once, and must agree on the keys.
 		go func() { panic(controller.Run(ctx, pod.Config, pod.Options)) }()
 		return pod.ServeWebhooks(ctx)

@@ -3,6 +3,7 @@ package tenancy_test
 import (
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -32,7 +33,7 @@ func (w *world) plant() string {
 func (w *world) sweep(password string) {
 	log, err := os.ReadFile(logFile)
 	w.must(err)
-	places := map[string]string{"the log": string(log)}
+	places := map[string]string{"the log": string(log), "a span": w.traces()}
 	for _, kind := range []schema.GroupVersionKind{
 		v1beta1.GroupVersion.WithKind("Application"), v1alpha1.GroupVersion.WithKind("WorkflowRun"), corev1.SchemeGroupVersion.WithKind("Event"),
 		v1beta1.GroupVersion.WithKind("ApplicationRevision"), v1beta1.GroupVersion.WithKind("ResourceTracker"),
@@ -52,6 +53,19 @@ func (w *world) sweep(password string) {
 			}
 		}
 	}
+}
+
+// traces returns all spans, once those of a later run show that the earlier ones have been sent.
+func (w *world) traces() (text string) {
+	w.tenant.apply("%s", run("last", "{name: last-in-$home, type: print-message-in-status, properties: {message: done}}"))
+	w.eventually(func() error {
+		all, err := json.Marshal(spans.GetSpans())
+		if text = string(all); !strings.Contains(text, "last-in-"+w.home) {
+			return errors.Join(errors.New("the last run has no span"), err)
+		}
+		return nil
+	})
+	return text
 }
 
 // spellings include what base64 makes of a text at each of its three offsets.
