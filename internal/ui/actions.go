@@ -53,7 +53,7 @@ func (s *Server) act(ctx context.Context, r *http.Request, owner client.Object) 
 	case "approve":
 		return edit("Approved "+given.Step, given.approve)
 	case "resume":
-		return edit("Resumed", operate.Resume(""))
+		return edit("Resumed", resume)
 	case "suspend":
 		return edit("Suspended", operate.Suspend(""))
 	case "terminate":
@@ -84,6 +84,16 @@ func (c command) approve(run *v1alpha1.Progress) error {
 		return errOutdated
 	}
 	return operate.Resume(c.Step)(run)
+}
+
+// resume undoes a suspend. It opens no gate, since the page offers it only when there is none.
+func resume(run *v1alpha1.Progress) error {
+	for step := range operate.Steps(run) {
+		if view.GateOf(*step) != "" {
+			return errOutdated
+		}
+	}
+	return operate.Resume("")(run)
 }
 
 func application(owner client.Object) (*v1beta1.Application, error) {

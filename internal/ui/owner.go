@@ -103,9 +103,6 @@ func (p *ownerPage) describeApplication(ctx context.Context, app *v1beta1.Applic
 	lacking.add("objects", err)
 	update["clusters"] = view.Clusters(app, objects)
 
-	update["releases"], err = p.records.releases()
-	lacking.add("releases", err)
-
 	// The revision is what runs, which a publishVersion or a refused edit lets differ from the spec.
 	snapshot, version := &v1beta1.Snapshot{Application: *app}, fmt.Sprint(app.UID, app.Generation)
 	if latest := app.Status.LatestRevision; latest != nil {
@@ -114,6 +111,13 @@ func (p *ownerPage) describeApplication(ctx context.Context, app *v1beta1.Applic
 		}
 	}
 	outline, _ := p.outline.get(version, func() (engine.Outline, error) { return outlineOfSnapshot(ctx, snapshot), nil })
+
+	releases, err := p.records.releases()
+	lacking.add("releases", err)
+	for i := range releases {
+		releases[i] = releases[i].WithStatusLimits(outline)
+	}
+	update["releases"] = releases
 	return outline
 }
 

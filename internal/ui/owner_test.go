@@ -3,6 +3,7 @@ package ui_test
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -66,6 +67,7 @@ func TestAnApprovalOpensOnlyTheGateThatWasShown(t *testing.T) {
 	p := d.open("/WorkflowRun/" + options.Namespace + "/gated")
 	p.await("the first gate", func() bool { return p.step("first").Gate != "" })
 	first := p.step("first")
+	d.act(p.Owner, "resume", view.Step{}, http.StatusConflict, "nothing was done")
 	d.act(p.Owner, "approve", first, http.StatusOK, "Approved first")
 	p.await("the second gate", func() bool { return p.step("second").Gate != "" })
 	d.act(p.Owner, "approve", first, http.StatusConflict, "nothing was done")
@@ -82,6 +84,8 @@ func TestAnApprovalOpensOnlyTheGateThatWasShown(t *testing.T) {
 func TestStepsShowLinksAttemptsAndVariablesButNoSecret(t *testing.T) {
 	t.Parallel()
 	options := cluster.Namespace(t)
+	hangsUp := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	defer hangsUp.Close()
 	cluster.Put(t, options.Namespace, `
 {apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {key: hunter2-hunter2}}
 ---
@@ -97,15 +101,14 @@ spec:
       - name: reads
         type: step-group
         subSteps:
-          - {name: open, type: read-object, properties: {apiVersion: v1, kind: ConfigMap, name: settings}, outputs: [{name: settings, valueFrom: output.value.data}]}
-          - {name: closed, type: read-object, properties: {apiVersion: v1, kind: Secret, name: db}, outputs: [{name: db, valueFrom: output.value.data.key}]}
+          - {name: open, type: read-object, properties: {apiVersion: v1, kind: ConfigMap, namespace: `+options.Namespace+`, name: settings}, outputs: [{name: settings, valueFrom: output.value.data}]}
+          - {name: closed, type: read-object, properties: {apiVersion: v1, kind: Secret, namespace: `+options.Namespace+`, name: db}, outputs: [{name: db, valueFrom: output.value.data.key}]}
       - {name: greet, type: print-message-in-status, inputs: [{from: settings.greeting, parameterKey: message}]}
       - {name: each, type: print-message-in-status, dependsOn: [greet], forEach: {items: [a, b]}, inputs: [{from: each.item, parameterKey: message}]}
       - name: broken
-        type: apply-object
+        type: request
         retry: {limit: 2, backoff: 10ms}
-        properties: {value: {apiVersion: v1, kind: ConfigMap, metadata: {name: x, namespace: absent}}}
-        timeout: 2s`)
+        properties: {url: "`+hangsUp.URL+`"}`)
 	// This user could not read a Secret, and lacks nothing.
 	options.Client = cluster.Reader(t, options.Namespace, "workflowruns", "configmaps")
 	p := serve(t, options).open("/WorkflowRun/" + options.Namespace + "/run")

@@ -66,7 +66,7 @@ func (f *releaseFeed) releases() (releases []view.Release, err error) {
 	if len(releases) == 0 {
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		return f.ended, err
+		return slices.Clone(f.ended), err
 	}
 	slices.SortFunc(releases, func(a, b view.Release) int { return strings.Compare(a.Step+a.Key, b.Step+b.Key) })
 	return releases, err

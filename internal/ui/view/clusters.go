@@ -44,7 +44,8 @@ func Clusters(app *v1beta1.Application, objects []v1beta1.ManagedResource) []*Cl
 	for _, component := range app.Spec.Components {
 		types[component.Name] = component.Type
 	}
-	for _, status := range app.Status.Services {
+	byComponent := func(a, b v1beta1.ComponentStatus) int { return cmp.Compare(a.Name, b.Name) }
+	for _, status := range slices.SortedStableFunc(slices.Values(app.Status.Services), byComponent) {
 		in := cluster(status.Cluster)
 		in.Components = append(in.Components, &Component{ComponentStatus: status, Type: types[status.Name]})
 	}

@@ -75,7 +75,9 @@ func fullRow(owner client.Object) Row {
 	switch {
 	case state.Outcome == deploy.Succeeded:
 		row.Tone = Good
-	case state.Outcome == deploy.Failed, state.Outcome == deploy.Refused, state.Phase == string(v1beta1.PhaseUnhealthy):
+	case state.Outcome == deploy.Refused:
+		row.Phase, row.Tone = "refused", Bad
+	case state.Outcome == deploy.Failed, state.Phase == string(v1beta1.PhaseUnhealthy):
 		row.Tone = Bad
 	case run != nil && run.Suspend:
 		row.Tone = Waiting

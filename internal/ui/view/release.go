@@ -2,11 +2,7 @@ package view
 
 import (
 	"cmp"
-	"math"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/lateen-dev/lateen/internal/probe"
 	"github.com/lateen-dev/lateen/internal/rollout"
@@ -22,6 +18,7 @@ type Release struct {
 	Tone    Tone          `json:"tone"`
 	Ended   bool          `json:"ended"`
 	Summary string        `json:"summary"`
+	Gate    *rollout.Gate `json:"gate,omitempty"`
 	// Stages ends with the promotion.
 	Stages    []Stage    `json:"stages"`
 	Asked     int        `json:"asked"`
@@ -54,12 +51,6 @@ type Probe struct {
 	Samples []Sample      `json:"samples"`
 }
 
-// Limit is a bound on a probe's value.
-type Limit struct {
-	Text  string  `json:"text"`
-	Value float64 `json:"value"`
-}
-
 // Sample is one answer of a probe.
 type Sample struct {
 	Time    int64         `json:"time"`
@@ -72,7 +63,8 @@ type Sample struct {
 func ReleaseOf(key string, record *rollout.Record) Release {
 	release := Release{
 		Key: key, Kind: record.Kind(), Step: record.Claim.Step, Phase: record.Phase, Tone: releaseTone(record),
-		Ended: record.Phase.Ended(), Summary: record.Summary(), Stages: stagesOf(record), Asked: record.Asked(), Probes: []Probe{},
+		Ended: record.Phase.Ended(), Summary: record.Summary(), Gate: record.Gate,
+		Stages: stagesOf(record), Asked: record.Asked(), Probes: []Probe{},
 	}
 	for i, member := range record.Members {
 		workload := Workload{Kind: member.Kind, Name: member.Name, Router: member.Router, StableRevision: member.StableRevision}
@@ -123,28 +115,9 @@ func probeOf(report rollout.ProbeReport) Probe {
 	shown := Probe{Name: report.Name, Verdict: report.Verdict, Tone: cmp.Or(tones[report.Verdict], Busy), Summary: report.Summary, Samples: []Sample{}}
 	for _, sample := range report.Recent {
 		shown.Samples = append(shown.Samples, Sample{millis(sample.Time), sample.Outcome, sample.Value, sample.Detail})
-		if limits := limitsIn(sample.Detail); len(limits) > 0 {
+		if limits := limitsOf(quotedExpectation.FindString(sample.Detail)); len(limits) > 0 {
 			shown.Limits = limits
 		}
 	}
 	return shown
-}
-
-var (
-	quotedExpectation = regexp.MustCompile("`[^`]+`")
-	connective        = regexp.MustCompile(`&&|\|\|`)
-	comparison        = regexp.MustCompile(`^(?:value|status) *(?:[<>]=?|==) *(\S+)$`)
-)
-
-// limitsIn finds the numbers with which an expectation compares the plotted value. The probe
-// itself is stored in a Secret, but each sample quotes its expectation, with secrets masked.
-func limitsIn(detail string) (limits []Limit) {
-	for _, term := range connective.Split(quotedExpectation.FindString(detail), -1) {
-		if match := comparison.FindStringSubmatch(strings.Trim(term, "` ()")); match != nil {
-			if value, err := strconv.ParseFloat(match[1], 64); err == nil && !math.IsInf(value, 0) && !math.IsNaN(value) {
-				limits = append(limits, Limit{match[0], value})
-			}
-		}
-	}
-	return limits
 }

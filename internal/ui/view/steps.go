@@ -32,8 +32,10 @@ type Step struct {
 	Started  int64  `json:"started,omitempty"`
 	Ended    int64  `json:"ended,omitempty"`
 	// Gate is set while the step waits for a resume, and must come back with the approval.
-	Gate        string `json:"gate,omitempty"`
-	Restartable bool   `json:"restartable,omitempty"`
+	Gate string `json:"gate,omitempty"`
+	// Timed says that the gate opens by itself.
+	Timed       bool `json:"timed,omitempty"`
+	Restartable bool `json:"restartable,omitempty"`
 
 	Inputs  []Variable `json:"inputs,omitempty"`
 	Outputs []Variable `json:"outputs,omitempty"`
@@ -135,6 +137,7 @@ func (s *Step) record(status v1alpha1.StepStatus, notes map[string]string) {
 	s.Type = cmp.Or(s.Type, strings.TrimPrefix(status.Type, "builtin-"))
 	s.Phase, s.Tone, s.Message = cmp.Or(display.PhaseOf(status), s.Phase), toneOf(status), status.Message
 	s.Attempts, s.Gate = operate.Attempts(status, notes), GateOf(status)
+	s.Timed = operate.ResumesByItself(status, notes)
 	s.Restartable = status.Finished() && status.Phase != v1alpha1.StepSkipped
 	if s.Attempts > 0 {
 		s.Started = millis(status.FirstExecuteTime.Time)

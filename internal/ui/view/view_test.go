@@ -50,7 +50,7 @@ func TestLimits(t *testing.T) {
 		"`2 * value < 1` holds":                             "[]",
 		"HTTP 500, with a page that says that value < 3 ok": "[]",
 	} {
-		if got := fmt.Sprint(limitsIn(detail)); got != want {
+		if got := fmt.Sprint(limitsOf(quotedExpectation.FindString(detail))); got != want {
 			t.Errorf("%s: got %s, want %s", detail, got, want)
 		}
 	}

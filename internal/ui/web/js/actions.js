@@ -63,6 +63,7 @@ const Command = ({ actions, icon, children, disabled, ...rest }) => html`
 
 export function Commands({ owner: { name, run }, steps, history, actions }) {
   const open = run && !run.finished;
+  const pause = steps.find((step) => step.gate && step.timed);
   const terminate = () => actions.confirm({
     title: `Terminate ${name}?`, verb: "Terminate",
     text: "The steps under way fail, and the rest are skipped unless they have an “if”. A release that is not yet promoted is rolled back.",
@@ -80,6 +81,8 @@ export function Commands({ owner: { name, run }, steps, history, actions }) {
       ${open && !run.suspended && html`<${Command} actions=${actions} icon="waiting" onClick=${() => actions.run("suspend")}>Suspend<//>`}
       ${open && run.suspended && !steps.some((step) => step.gate) && html`
         <${Command} actions=${actions} icon="play" class="primary" onClick=${() => actions.run("resume")}>Resume<//>`}
+      ${pause && html`
+        <${Command} actions=${actions} icon="play" title=${pause.name} onClick=${() => actions.run("approve", { step: pause.name, gate: pause.gate })}>Skip the pause<//>`}
       ${open && html`<${Command} actions=${actions} icon="stop" onClick=${terminate}>Terminate<//>`}
       ${run && html`<${Command} actions=${actions} icon="restart" onClick=${restart}>Restart<//>`}
       ${history && html`
@@ -87,11 +90,15 @@ export function Commands({ owner: { name, run }, steps, history, actions }) {
     </div>`;
 }
 
-// Approvals puts each step's question, with the button that answers it.
-export const Approvals = ({ steps, actions }) => steps.filter((step) => step.gate).map(({ name, gate, message }) => {
-  const approve = html`
-    <${Command} actions=${actions} icon="good" class="primary" aria-label="Approve ${name}" onClick=${() => actions.run("approve", { step: name, gate })}>Approve<//>`;
-  return html`<${Notice} key=${name} tone="waiting" icon="waiting" action=${approve}><b>${name}</b> is waiting. ${message}<//>`;
+const answers = { approve: "Approve", retry: "Retry", applyDirectly: "Apply directly" };
+
+// Approvals puts each step's question, with the button that answers it. A release knows what its own means.
+export const Approvals = ({ steps, releases, actions }) => steps.filter((step) => step.gate && !step.timed).map(({ name, gate, message = "" }) => {
+  const asked = releases.find((release) => release.step === name && release.gate && message.endsWith(release.gate.message))?.gate;
+  const answer = answers[asked?.question] ?? answers.approve;
+  const button = html`
+    <${Command} actions=${actions} icon="good" class="primary" aria-label="${answer} ${name}" onClick=${() => actions.run("approve", { step: name, gate })}>${answer}<//>`;
+  return html`<${Notice} key=${name} tone="waiting" icon="waiting" action=${button}><b>${name}:</b> ${asked?.message ?? message}<//>`;
 });
 
 export function RestartFrom({ step, actions }) {

@@ -13,7 +13,9 @@ export function layOut(steps, room) {
   const groupOf = new Map(steps.map((step) => [step.name, step.group]));
   const members = Map.groupBy(steps, (step) => step.group ?? "");
   const outer = (name) => groupOf.get(name) ?? name;
-  const links = steps.flatMap((step) => (step.after ?? []).map((link) => ({ from: link.step, to: step.name, data: link.reason === "inputs" })));
+  const links = steps
+    .flatMap((step) => (step.after ?? []).map((link) => ({ from: link.step, to: step.name, data: link.reason === "inputs" })))
+    .filter(({ from }) => groupOf.has(from)); // a refused workflow may have given two steps one name
   const linksIn = Map.groupBy(links, ({ from, to }) => (groupOf.get(from) === groupOf.get(to) && groupOf.get(to)) || "");
 
   const boxes = members.get("").map(({ name }) => {
@@ -73,7 +75,8 @@ function ranked(boxes, links, rankdir) {
   // dagre keeps its nodes in plain objects, where a step named "constructor" would not be safe.
   const ids = new Map(boxes.map(({ name }, i) => [name, `n${i}`]));
   for (const { name, width, height } of boxes) graph.setNode(ids.get(name), { width, height });
-  for (const { from, to } of links) graph.setEdge(ids.get(from), ids.get(to), {});
+  // Given the links backwards, it puts steps that are equal in the order in which they are listed.
+  for (const { from, to } of links.toReversed()) graph.setEdge(ids.get(from), ids.get(to), {});
   dagre.layout(graph);
   const placed = new Map(boxes.map((box) => {
     const { x, y } = graph.node(ids.get(box.name));

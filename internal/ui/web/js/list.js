@@ -5,7 +5,7 @@ import { arrowsAmong, useKey } from "./keyboard.js";
 import { href } from "./route.js";
 import { blocked, Problem, Shortfalls } from "./status.js";
 import { Age } from "./time.js";
-import { Badge, Blank, Mark, words } from "./widgets.js";
+import { Badge, Blank, Mark, Name, words } from "./widgets.js";
 
 const pageSize = 50;
 const tones = { waiting: "Suspended", bad: "Failing", busy: "In progress", good: "Succeeded" };
@@ -104,7 +104,7 @@ function Table({ rows, page: asked, set }) {
 
 const Row = ({ row }) => html`
   <tr>
-    <td><a href=${href(row.key)} title=${row.name}>${row.name}</a><small>${row.kind}</small></td>
+    <td><a href=${href(row.key)} title=${row.name} aria-label=${row.name}><${Name} text=${row.name} /></a><small>${row.kind}</small></td>
     <td title=${row.namespace}>${row.namespace}</td>
     <td><${Badge} tone=${row.tone} phase=${row.phase} /></td>
     <td>${row.components > 0 && html`<span class="health"><i style=${{ width: `${(100 * row.healthy) / row.components}%` }} /></span>${row.healthy}/${row.components}`}</td>

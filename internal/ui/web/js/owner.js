@@ -14,7 +14,12 @@ import { Age, Elapsed } from "./time.js";
 import { Badge, Blank, Facts, Notice } from "./widgets.js";
 import { Workflow } from "./workflow.js";
 
-const merge = (data, update) => ({ ...data, ...update, releases: mergeReleases(data.releases, update.releases) });
+function merge(data, update) {
+  // A release that has ended is shown until the next run.
+  const sameRun = !update.owner || update.owner.version === data.owner?.version;
+  const known = data.releases?.filter(({ ended }) => sameRun || !ended);
+  return { ...data, ...update, releases: mergeReleases(known, update.releases) };
+}
 
 export const useOwner = (key) => useStream(ownerPath(key), merge);
 
@@ -55,10 +60,11 @@ function Page({ stream, route }) {
         "Steps ended": top.length && `${top.filter(({ tone, phase }) => tone === "good" || tone === "bad" || phase === "skipped").length} of ${top.length}`,
         [owner.run?.finished ? "Took" : "Running for"]: owner.run?.started && html`<${Elapsed} ...${owner.run} />`,
         Age: html`<${Age} since=${owner.created} />`,
+        Now: owner.run && owner.tone === "busy" && html`<span class="now" title=${owner.message}>${owner.message}</span>`,
       }} />
     </header>
     ${owner.message && (owner.tone === "bad" || !owner.run) && html`<${Notice} tone=${owner.tone}>${owner.message}<//>`}
-    <${Approvals} steps=${steps} actions=${actions} />
+    <${Approvals} steps=${steps} releases=${releases} actions=${actions} />
     <nav class="tabs" aria-label="Views" onKeyDown=${arrowsAmong("a")}>
       ${Object.keys(tabs).map((name) => html`
         <a key=${name} href=${href(owner.key, { tab: name, step: route.params.step })} aria-current=${name === tab ? "page" : null}>${name}</a>`)}

@@ -1,10 +1,12 @@
 // A probe's samples over time, against its limits.
 import uPlot from "../lib/uplot/uplot.js";
-import { html, useEffect, useLayoutEffect, useRef, useState } from "./html.js";
+import { html, useLayoutEffect, useRef } from "./html.js";
+import { useTheme } from "./theme.js";
 import { clock } from "./time.js";
 import { useWidth } from "./widgets.js";
 
-const height = 190;
+const height = 170;
+const leastSpan = 5000;
 const font = "11px Inter, system-ui, sans-serif";
 const number = new Intl.NumberFormat([], { maximumSignificantDigits: 4, notation: "compact" });
 
@@ -12,11 +14,7 @@ export function Plot({ samples, limits, label }) {
   const holder = useRef();
   const plot = useRef();
   const width = useWidth(holder);
-  const [theme, setTheme] = useState();
-  useEffect(() => {
-    addEventListener("themechange", setTheme);
-    return () => removeEventListener("themechange", setTheme);
-  }, []);
+  const theme = useTheme();
   useLayoutEffect(() => {
     plot.current = new uPlot(options(holder.current, width, limits), [], holder.current);
     return () => plot.current.destroy();
@@ -33,7 +31,7 @@ export function Plot({ samples, limits, label }) {
       <div ref=${holder} role="img" aria-label=${label} />
       <figcaption>
         <span class="canary">latest ${number.format(samples.findLast(({ value }) => value !== null).value)}</span>
-        ${limits.map(({ text }) => html`<span class="limit bad">must have ${text}</span>`)}
+        ${limits.map(({ text }) => html`<span class="limit bad">passes if ${text}</span>`)}
       </figcaption>
     </figure>`;
 }
@@ -50,10 +48,13 @@ function options(element, width, limits) {
   const bounds = limits.map(({ value }) => value);
   return {
     width, height, ms: 1, padding: [10, 28, 0, 0], legend: { show: false }, cursor: { show: false },
-    scales: { y: { range: (_, min, max) => range(Math.min(0, min, ...bounds), Math.max(max, ...bounds)) } },
+    scales: {
+      x: { range: (_, first, last) => [first, Math.max(last, first + leastSpan)] },
+      y: { range: (_, min, max) => withHeadroom(Math.min(0, min, ...bounds), Math.max(max, ...bounds)) },
+    },
     axes: [
       { ...axis, size: 28, space: 90, grid: { show: false }, incrs: [1, 2, 5, 10, 30, 60, 300, 900, 3600, 21600].map((s) => s * 1000), values: (_, times) => times.map(clock) },
-      { ...axis, size: 54, values: (_, values) => values.map(number.format) },
+      { ...axis, size: 60, values: (_, values) => values.map(number.format) },
     ],
     series: [
       {},
@@ -64,7 +65,7 @@ function options(element, width, limits) {
   };
 }
 
-const range = (min, max) => [min, max + ((max - min) * 0.15 || 1)];
+const withHeadroom = (min, max) => [min, max + ((max - min) * 0.15 || 1)];
 
 function drawLimits(plot, bounds, colour) {
   const { ctx, bbox } = plot;

@@ -18,7 +18,7 @@ export const Releases = ({ releases }) => releases.map((release) => html`
     </section>
     <div class="evidence">
       ${release.workloads.map((workload) => html`<${Split} key=${workload.kind + workload.name} ...${workload} release=${release} />`)}
-      ${release.probes.map((probe) => html`<${Probe} key=${probe.name} ...${probe} />`)}
+      ${release.probes.toSorted((a, b) => (b.tone === "bad") - (a.tone === "bad")).map((probe) => html`<${Probe} key=${probe.name} ...${probe} />`)}
     </div>
   </div>`);
 

@@ -1,5 +1,5 @@
 // Light or dark: the system's choice, until the user makes one.
-import { html, useState } from "./html.js";
+import { html, useLayoutEffect, useState } from "./html.js";
 import { Icon } from "./icons.js";
 
 const storageKey = "lateen-theme";
@@ -13,13 +13,21 @@ export function applyTheme() {
 
 systemIsDark.addEventListener("change", applyTheme);
 
-export function ThemeButton() {
+// useTheme returns "light" or "dark", and redraws its component when that changes.
+export function useTheme() {
   const [, redraw] = useState();
-  const other = root.dataset.theme === "dark" ? "light" : "dark";
+  useLayoutEffect(() => {
+    addEventListener("themechange", redraw);
+    return () => removeEventListener("themechange", redraw);
+  }, []);
+  return root.dataset.theme;
+}
+
+export function ThemeButton() {
+  const other = useTheme() === "dark" ? "light" : "dark";
   const toggle = () => {
     localStorage.setItem(storageKey, other);
     applyTheme();
-    redraw(other);
   };
   const label = `Use the ${other} theme`;
   return html`<button class="plain" aria-label=${label} title=${label} onClick=${toggle}><${Icon} name=${other} /></button>`;

@@ -2,7 +2,7 @@
 import { html } from "./html.js";
 import { arrowsAmong } from "./keyboard.js";
 import { duration, useNow } from "./time.js";
-import { Blank, Mark } from "./widgets.js";
+import { Blank, Mark, Name } from "./widgets.js";
 
 const mostTicks = 8;
 const tickSeconds = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 10800, 21600, 43200, 86400];
@@ -28,7 +28,7 @@ export function Timeline({ run, steps, chosen, choose }) {
       ${steps.map((step) => html`
         <button key=${step.name} class="lane ${step.tone} ${step.group ? "sub" : ""}" data-step=${step.name} aria-pressed=${step.name === chosen}
           title="${step.name}: ${step.phase}" onClick=${() => choose(step.name)}>
-          <span class="name"><${Mark} tone=${step.tone} /><span>${step.name}</span></span>
+          <span class="name"><${Mark} tone=${step.tone} /><${Name} text=${step.name} /></span>
           <span class="track">${step.started && html`<i style=${{ left: share(step.started - start), width: share(endOf(step) - step.started) }} />`}</span>
           <span class="faint">${step.started ? duration(endOf(step) - step.started) : step.phase}</span>
         </button>`)}

@@ -12,6 +12,10 @@ export const plural = (count, noun) => `${count.toLocaleString()} ${noun}${count
 
 export const Badge = ({ tone, phase }) => html`<span class="badge ${tone}"><${Mark} tone=${tone} />${words(phase)}</span>`;
 
+// Name shortens in the middle, since names that are alike differ at their ends.
+const keptEnd = 7;
+export const Name = ({ text }) => html`<span class="cut"><span>${text.slice(0, -keptEnd)}</span>${text.slice(-keptEnd)}</span>`;
+
 export const Notice = ({ tone, icon = "alert", children, action }) => html`
   <div class="notice ${tone}" role="status"><${Icon} name=${icon} /><div>${children}</div>${action}</div>`;
 
