@@ -88,7 +88,7 @@ func (a *application) releaseLedger() *apply.Ledger {
 // able to abort one while its step is suspended, finished or refused.
 func (a *application) tendReleases(ctx context.Context) time.Time {
 	// A run's releases were read before its steps, and a step that opens one asks for a pass.
-	if a.run != nil && len(a.releases.Records()) == 0 {
+	if a.run != nil && !a.releases.HasWork() {
 		return time.Time{}
 	}
 	wakeAt, err := a.releases.Advance(ctx, a.releaseLedger(), a.situation())

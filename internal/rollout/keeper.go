@@ -39,9 +39,13 @@ type Keeper struct {
 	Options
 	// records is a snapshot for those who must not wait for mu.
 	records atomic.Pointer[[]*Record]
+	// hasWork is set while the trackers list any release.
+	hasWork atomic.Bool
 
-	mu        sync.Mutex
-	releases  map[string]*release
+	mu       sync.Mutex
+	releases map[string]*release
+	// reserved has the ids of those too that a crash has left without a record.
+	reserved  []string
 	situation Situation
 }
 
@@ -109,6 +113,9 @@ func (k *Keeper) Records() []*Record {
 	return nil
 }
 
+// HasWork reports whether Advance could have anything to do, as of the last Sync.
+func (k *Keeper) HasWork() bool { return k.hasWork.Load() }
+
 // IsOpen reports whether any release has yet to end. Until then the objects of earlier runs are still in use.
 func (k *Keeper) IsOpen() bool {
 	return slices.ContainsFunc(k.Records(), func(r *Record) bool { return !r.Phase.Ended() })
@@ -135,6 +142,7 @@ func (k *Keeper) unlock() {
 	if len(records) > 0 || k.Records() != nil {
 		k.records.Store(&records)
 	}
+	k.hasWork.Store(len(records) > 0 || len(k.reserved) > 0)
 	k.mu.Unlock()
 }
 
@@ -150,6 +158,7 @@ func (k *Keeper) sync(ctx context.Context, ledger *apply.Ledger) error {
 	if err != nil {
 		return err
 	}
+	k.reserved = ids
 	maps.DeleteFunc(k.releases, func(id string, _ *release) bool { return !slices.Contains(ids, id) })
 	for _, id := range ids {
 		if err := k.load(identity.Without(ctx), ledger, id); err != nil {
@@ -168,6 +177,12 @@ func (k *Keeper) Advance(ctx context.Context, ledger *apply.Ledger, situation Si
 		return wakeAt, err
 	}
 	var errs []error
+	for _, id := range k.reserved {
+		// Until the run ends, its step may yet finish opening the release.
+		if k.releases[id] == nil && (situation.Progress.Finished || situation.Deleting) {
+			errs = append(errs, k.forget(ctx, ledger, id))
+		}
+	}
 	for _, r := range k.sorted() {
 		before := r.record
 		again, err := k.advance(ctx, ledger, r)

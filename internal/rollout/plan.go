@@ -70,6 +70,10 @@ func (p *planner) plan() {
 			p.Record.abort(m.ref().String()+" is gone", p.now)
 		}
 	}
+	// The samples that have failed a release stay on show.
+	if len(p.world.probes) > 0 || p.Failure == "" {
+		p.Report.Probes = p.world.probes
+	}
 	for {
 		phase, round := p.Phase, p.Round
 		p.writes, p.waiting = nil, ""
@@ -85,14 +89,13 @@ func (p *planner) plan() {
 		case Closing:
 			p.close()
 		}
-		if p.Phase == phase && p.Round == round {
+		if p.Round != round {
+			p.world.probes = nil
+		} else if p.Phase == phase {
 			break
 		}
 	}
 	p.Report = Report{Waiting: p.waiting, Probes: p.Report.Probes}
-	if len(p.world.probes) > 0 {
-		p.Report.Probes = p.world.probes
-	}
 	for _, m := range p.Members {
 		p.Report.Shares = append(p.Report.Shares, p.share(m))
 	}

@@ -47,13 +47,14 @@ func (k *Keeper) refOf(kind schema.GroupVersionKind, id string) clusters.Ref {
 	return clusters.Ref{Kind: kind, Namespace: k.Owner.Namespace, Name: suffixed(k.Owner.Name, "-release-"+id, validation.DNS1123SubdomainMaxLength)}
 }
 
-// load takes in a record that is new to this process. A reservation without one is left from a crash.
+// load takes in a record that is new to this process.
 func (k *Keeper) load(ctx context.Context, ledger *apply.Ledger, id string) error {
 	stored, err := ledger.Live(ctx, k.refOf(configMapKind, id))
 	if err != nil {
 		return err
 	} else if stored == nil || !ledger.Owns(stored) {
-		return k.forget(ctx, ledger, id)
+		delete(k.releases, id)
+		return nil
 	}
 	r := k.releases[id]
 	if r != nil && r.stored.ResourceVersion == stored.ResourceVersion {

@@ -12,8 +12,8 @@ import (
 	"github.com/lateen-dev/lateen/internal/rollout"
 )
 
-// stragglers is how long a life waits for the other releases' writes, once it has made its first.
-const stragglers = 150 * time.Millisecond
+// stragglers is how long a life waits for another release's write.
+const stragglers = 100 * time.Millisecond
 
 // killAtEveryWrite runs one controller after another until done is closed. In each life, a release
 // gets one write, whose reply never comes. So the controller dies after every write and, since the
@@ -21,14 +21,27 @@ const stragglers = 150 * time.Millisecond
 func killAtEveryWrite(version string, done <-chan struct{}) (lives int) {
 	for {
 		wrote := make(chan struct{})
-		first := sync.OnceFunc(func() { close(wrote) })
-		life := start(version, func(p *process, _ *world) {
-			first()
-			<-p.killed
+		life := start(version, func(p *process, w *world) {
+			// A run that begins again stores a new nonce, and would never get further.
+			if n := len(w.writes); n > 1 && w.writes[n-1] == w.writes[n-2] && strings.Contains(w.writes[n-1], "-context") {
+				return
+			}
+			select {
+			case wrote <- struct{}{}:
+				<-p.killed
+			case <-p.killed:
+			}
 		})
 		select {
 		case <-wrote:
-			time.Sleep(stragglers)
+			// Until no release has written for a while.
+			for more := true; more; {
+				select {
+				case <-wrote:
+				case <-time.After(stragglers):
+					more = false
+				}
+			}
 			life.kill()
 			lives++
 		case <-done:

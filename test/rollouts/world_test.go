@@ -182,9 +182,10 @@ func (w *world) eventually(check func() error) {
 	deadline := time.Now().Add(patience)
 	for err := check(); err != nil; err = check() {
 		if time.Now().After(deadline) || w.Failed() {
+			w.quietly(func() { w.Logf("the last writes: %q", w.writes[max(len(w.writes)-8, 0):]) })
 			w.Fatal(err)
 		}
-		time.Sleep(50 * time.Millisecond)
+		time.Sleep(100 * time.Millisecond)
 	}
 }
 
@@ -220,11 +221,11 @@ func (w *world) awaitRun(what string, check func(*v1beta1.WorkflowStatus) bool) 
 		if check(run) {
 			return nil
 		}
-		text, _ := yaml.Marshal(app.Status)
+		err := fmt.Errorf("want %s; the run is %s, with the steps %+v", what, run.Phase, run.Steps)
 		if run.Finished {
-			w.Fatalf("want %s; the status is\n%s", what, text)
+			w.Fatal(err)
 		}
-		return fmt.Errorf("want %s; the status is\n%s", what, text)
+		return err
 	})
 	return run
 }
@@ -279,7 +280,7 @@ func (w *world) resume() {
 func (w *world) awaitShare(request router.Request, image string, want float64) (share float64) {
 	w.Helper()
 	w.eventually(func() error {
-		report := w.router.Measure(request, 600)
+		report := w.router.Measure(request, 300)
 		if share = report.Share(image); math.Abs(share-want) > 2 || len(report.Lost) > 0 {
 			return fmt.Errorf("want %v%% on %s, and have %+v", want, image, report)
 		}
@@ -315,6 +316,7 @@ func (w *world) awaitRollback(s shop, cause string) {
 
 func (w *world) awaitPlain(s shop, image string) {
 	w.Helper()
+	w.eventually(func() error { return expect(w.record() == nil, "I15: no record") })
 	w.eventually(func() error { return w.look().residue(s, image) })
 	w.awaitShare(w.front(s), image, 100)
 }
