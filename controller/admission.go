@@ -37,7 +37,7 @@ type Admission struct {
 // replica that runs nothing.
 func (c *core) addAdmission(mgr manager.Manager) error {
 	client, clientErr := clusters.NewClient(mgr.GetConfig(), mgr.GetHTTPClient(), mgr.GetRESTMapper())
-	tools, toolsErr := toolchain.New(c.Providers)
+	tools, toolsErr := toolchain.NewWatched(c.Providers, c.runaways.watchdog)
 	if err := errors.Join(clientErr, toolsErr); err != nil {
 		return err
 	}

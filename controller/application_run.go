@@ -31,6 +31,8 @@ type appRun struct {
 	// engine is the execution's, until its last attempt has returned. Watches read it.
 	engine atomic.Pointer[engine.Run]
 
+	resting *time.Timer
+
 	// unstored is set while the status knows nothing of the run.
 	unstored bool
 	// hasPolicies is set once the custom policies are applied.

@@ -32,6 +32,7 @@ func (a *application) tend(ctx context.Context) (wakeAt time.Time, err error) {
 	}
 	defer a.metrics.TimeStage("state-keep")()
 	run.engine.Store(nil)
+	defer run.restSoon()
 	a.objectsChanged.Store(false)
 	if err := a.saveRevision(ctx); err != nil {
 		return wakeAt, err
@@ -82,6 +83,16 @@ func (a *application) tend(ctx context.Context) (wakeAt time.Time, err error) {
 		return wakeAt, reportedError{err}
 	}
 	return wakeAt, nil
+}
+
+// restAfter is how long a finished run goes without a pass before it gives up what only makes passes quick.
+const restAfter = 2 * time.Second
+
+func (r *appRun) restSoon() {
+	if r.resting == nil {
+		r.resting = time.AfterFunc(restAfter, r.ledger.Rest)
+	}
+	r.resting.Reset(restAfter)
 }
 
 // tendUnderway keeps history within its limit while runs never end, and repairs drift while a

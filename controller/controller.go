@@ -83,6 +83,10 @@ type Options struct {
 	// MaxOutboundTimeout and MaxResponseBytes bound each call of a step.
 	MaxOutboundTimeout time.Duration
 	MaxResponseBytes   int64
+	// MaxEvaluationTime, of CPU, and MaxEvaluationMemory, in bytes, are where a template counts as
+	// having run away. The controller then stops with [ErrRunaway].
+	MaxEvaluationTime   time.Duration
+	MaxEvaluationMemory int64
 	// Resolve and Dial, if set, replace the system's resolver and network for the calls of steps.
 	// Dial is given only IP addresses that steps are allowed to reach.
 	Resolve func(ctx context.Context, network, host string) ([]netip.Addr, error)
@@ -113,7 +117,7 @@ func (o Options) withDefaults(mgr manager.Manager) Options {
 // Setup adds the controller to a manager. Use the manager's leader election or Options.Election, not both.
 func Setup(mgr manager.Manager, options Options) error {
 	if min(options.Workers, options.RevisionLimit, options.DefinitionRevisionLimit, options.Limits.Retries, options.Limits.Concurrency, options.Limits.MaxItems) < 0 ||
-		min(options.Resync, options.MaxOutboundTimeout) < 0 || options.MaxResponseBytes < 0 {
+		min(options.Resync, options.MaxOutboundTimeout, options.MaxEvaluationTime) < 0 || min(options.MaxResponseBytes, options.MaxEvaluationMemory) < 0 {
 		return errors.New("no limit, period or number of workers may be negative")
 	}
 	c, err := newCore(mgr, options.withDefaults(mgr))
@@ -128,7 +132,7 @@ func Setup(mgr manager.Manager, options Options) error {
 	if err := mgr.AddReadyzCheck("lateen", c.checkReady); err != nil {
 		return err
 	}
-	return mgr.Add(manager.RunnableFunc(c.run))
+	return errors.Join(mgr.Add(c.runaways), mgr.Add(manager.RunnableFunc(c.run)))
 }
 
 // Run runs the controller against a cluster until ctx ends. Without an Election, only one may run.

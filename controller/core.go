@@ -24,9 +24,11 @@ import (
 	"github.com/lateen-dev/lateen/internal/delivery"
 	"github.com/lateen-dev/lateen/internal/identity"
 	"github.com/lateen-dev/lateen/internal/library"
+	"github.com/lateen-dev/lateen/internal/live"
 	"github.com/lateen-dev/lateen/internal/outbound"
 	"github.com/lateen-dev/lateen/internal/render"
 	"github.com/lateen-dev/lateen/internal/revision"
+	"github.com/lateen-dev/lateen/internal/rollout"
 	"github.com/lateen-dev/lateen/internal/shard"
 	"github.com/lateen-dev/lateen/internal/telemetry"
 	"github.com/lateen-dev/lateen/internal/toolchain"
@@ -47,6 +49,9 @@ type core struct {
 	metrics    *telemetry.Metrics
 	events     events.EventRecorder
 	deliveries delivery.Options
+	runaways   *runaways
+	// releaseMetrics is for the Keepers of all Applications.
+	releaseMetrics *rollout.Metrics
 	// authority is nil without admission. It can be used once hasKey is closed.
 	authority *identity.Authority
 	hasKey    <-chan struct{}
@@ -60,7 +65,7 @@ type core struct {
 
 	// These are set by start.
 	shard          shard.Shard
-	sources        *sources
+	sources        *live.Sources
 	revisions      *revision.Store
 	clusterVersion render.ClusterVersion
 	ready          atomic.Bool
@@ -71,6 +76,10 @@ type core struct {
 
 func newCore(mgr manager.Manager, options Options) (*core, error) {
 	c := &core{Options: options, mapper: mgr.GetRESTMapper(), events: mgr.GetEventRecorder("lateen")}
+	var err error
+	if c.runaways, err = newRunaways(mgr, options); err != nil {
+		return nil, err
+	}
 	httpClient, network := *mgr.GetHTTPClient(), outbound.Options{
 		AllowLoopback: options.AllowLoopback, DenyNetworks: options.DenyNetworks, DenyHosts: options.DenyHosts,
 		MaxTimeout: options.MaxOutboundTimeout, MaxResponseBytes: options.MaxResponseBytes, Resolve: options.Resolve, Dial: options.Dial,
@@ -78,7 +87,6 @@ func newCore(mgr manager.Manager, options Options) (*core, error) {
 	if options.Election != nil {
 		election := *options.Election
 		election.Namespace = cmp.Or(election.Namespace, options.SystemNamespace)
-		var err error
 		if c.election, err = shard.NewElection(mgr.GetConfig(), election); err != nil {
 			return nil, fmt.Errorf("leader election: %w", err)
 		}
@@ -88,9 +96,9 @@ func newCore(mgr manager.Manager, options Options) (*core, error) {
 	if options.Traces != nil {
 		c.tracer, errs[3] = telemetry.NewTracer(options.Traces, options.Version)
 	}
-	c.client, errs[0] = clusters.NewClient(mgr.GetConfig(), identity.Client(&httpClient), mgr.GetRESTMapper())
+	c.client, errs[0] = clusters.NewClient(mgr.GetConfig(), &httpClient, mgr.GetRESTMapper())
 	c.metrics, errs[1] = telemetry.NewMetrics(options.Registry)
-	c.deliveries.Tools, errs[2] = toolchain.New(options.Providers)
+	c.deliveries.Tools, errs[2] = toolchain.NewWatched(options.Providers, c.runaways.watchdog)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
@@ -99,7 +107,7 @@ func newCore(mgr manager.Manager, options Options) (*core, error) {
 	c.deliveries.ComponentRevisions, c.deliveries.Durations = options.ComponentRevisions, c.metrics.ApplyComponent
 	c.applications = newLoop(c, "application", c.metrics.ApplicationPass, c.newApplication)
 	c.workflowRuns = newLoop(c, "workflowrun", c.metrics.WorkflowRunPass, c.newWorkflowRun)
-	return c, c.registerCensus()
+	return c, errors.Join(c.registerCensus(), c.registerReleases())
 }
 
 // checkReady passes a replica that stands by, or a rolling update would wait for it to lead.
@@ -126,6 +134,10 @@ func (c *core) run(ctx context.Context) error {
 
 // work runs a shard until ctx ends.
 func (c *core) work(ctx context.Context, own shard.Shard) error {
+	return c.runaways.around(ctx, func() error { return c.workOn(ctx, own) })
+}
+
+func (c *core) workOn(ctx context.Context, own shard.Shard) error {
 	c.shard = own
 	if err := c.start(ctx); ctx.Err() != nil {
 		return nil
@@ -140,7 +152,7 @@ func (c *core) work(ctx context.Context, own shard.Shard) error {
 	if !own.IsFirst() {
 		return nil
 	}
-	return c.sources.library.Maintain(ctx)
+	return c.sources.Library.Maintain(ctx)
 }
 
 // start returns once the mirrors have caught up. Until then, changes only fill the queues.
@@ -165,9 +177,9 @@ func (c *core) start(ctx context.Context) error {
 	applier := apply.New(ctx, apply.Options{Client: c.client, Shard: c.shard, Objects: c.metrics.Objects, OnChange: c.onObjectChange})
 	c.deliveries.Cluster = delivery.Cluster{Applier: applier, Members: members}
 	c.revisions = revision.NewStore(ctx, c.client, c.shard, c.metrics.Revisions, c.onRevisionChange)
-	c.sources = &sources{
-		client: c.client, mapper: c.mapper, network: c.deliveries.Network,
-		workflows: c.mirror(ctx, workflowKind, nil, c.onReferenceChange), policies: c.mirror(ctx, policyKind, nil, c.onReferenceChange),
+	c.sources = &live.Sources{
+		Client: c.client, Mapper: c.mapper, Network: c.deliveries.Network,
+		Workflows: c.mirror(ctx, workflowKind, nil, c.onReferenceChange), Policies: c.mirror(ctx, policyKind, nil, c.onReferenceChange),
 	}
 	c.applications.mirror = c.mirror(ctx, applicationKind, c.shard.Selector(), c.onApplicationChange)
 	c.workflowRuns.mirror = c.mirror(ctx, workflowRunKind, c.shard.Selector(), c.workflowRuns.onChange)
@@ -177,7 +189,7 @@ func (c *core) start(ctx context.Context) error {
 		return fmt.Errorf("read the cluster's version: %w", err)
 	}
 	c.clusterVersion = render.VersionOf(&info)
-	c.sources.library, err = library.New(ctx, library.Options{
+	c.sources.Library, err = library.New(ctx, library.Options{
 		Client: c.client, Compiler: c.deliveries.Tools.Compiler, SystemNamespace: c.SystemNamespace, Version: c.Version, Log: c.Logger,
 		SystemPackagesOnly: c.authority != nil,
 		RevisionLimit:      c.DefinitionRevisionLimit, OnChange: c.onLibraryChange, Observe: applier.Observe, Pins: c.pins,
@@ -186,7 +198,7 @@ func (c *core) start(ctx context.Context) error {
 		return err
 	}
 	for _, synced := range []<-chan struct{}{
-		members.Tried(), applier.Synced(), c.revisions.Synced(), c.sources.workflows.Synced(), c.sources.policies.Synced(),
+		members.Tried(), applier.Synced(), c.revisions.Synced(), c.sources.Workflows.Synced(), c.sources.Policies.Synced(),
 		c.applications.mirror.Synced(), c.workflowRuns.mirror.Synced(),
 	} {
 		select {

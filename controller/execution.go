@@ -131,23 +131,24 @@ func (e *execution) save(ctx context.Context, progress v1alpha1.Progress, s save
 		return progress, err
 	}
 	progress.ContextBackend = e.store.Reference()
-	return progress, s.write(ctx, progress)
+	err := s.write(ctx, withBriefMessages(progress))
+	if errors.Is(err, errStatusTooLarge) {
+		e.run.Stop()
+		progress.Steps = nil
+		progress = cutShort(progress, v1alpha1.RunFailed, "", err.Error())
+		err = s.write(ctx, progress)
+	}
+	return progress, err
 }
 
 // cutShort returns the progress of a run that the controller has ended from outside.
 func cutShort(progress v1alpha1.Progress, phase v1alpha1.RunPhase, reason, message string) v1alpha1.Progress {
 	progress = *progress.DeepCopy()
-	end := func(step *v1alpha1.StepStatus) {
+	eachStep(&progress, func(step *v1alpha1.StepStatus) {
 		if !step.Finished() && step.Phase != v1alpha1.StepPending {
 			step.Phase, step.Reason = v1alpha1.StepFailed, reason
 		}
-	}
-	for i := range progress.Steps {
-		end(&progress.Steps[i].StepStatus)
-		for j := range progress.Steps[i].SubSteps {
-			end(&progress.Steps[i].SubSteps[j])
-		}
-	}
+	})
 	progress.Phase, progress.Message, progress.EndTime = phase, message, metav1.Now()
 	progress.Finished, progress.Terminated, progress.Suspend = true, true, false
 	return progress

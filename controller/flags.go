@@ -9,6 +9,7 @@ import (
 	"github.com/lateen-dev/lateen/engine"
 	"github.com/lateen-dev/lateen/internal/outbound"
 	"github.com/lateen-dev/lateen/internal/shard"
+	"github.com/lateen-dev/lateen/internal/watchdog"
 )
 
 // AddFlags defines the flags of lateen-controller.
@@ -26,6 +27,8 @@ func (o *Options) AddFlags(flags *flag.FlagSet) {
 	flags.IntVar(&o.Limits.Concurrency, "max-concurrent-steps", engine.DefaultConcurrency, "steps of one run to attempt at once")
 	flags.IntVar(&o.Limits.MaxItems, "max-for-each-items", engine.DefaultMaxItems, "longest list of a forEach")
 	flags.BoolVar(&o.Limits.SuspendOnFailure, "suspend-on-failure", false, "suspend a run when a step has used up its retries")
+	flags.DurationVar(&o.MaxEvaluationTime, "max-evaluation-time", watchdog.DefaultMaxTime, "CPU time after which a template has run away")
+	flags.Int64Var(&o.MaxEvaluationMemory, "max-evaluation-bytes", watchdog.DefaultMaxMemory, "growth of memory after which a template has run away")
 	o.addOutboundFlags(flags)
 	o.addElectionFlags(flags)
 	o.Admission.addFlags(flags)

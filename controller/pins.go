@@ -15,7 +15,7 @@ import (
 // pins returns a test of whether anything, in any shard, names a DefinitionRevision. It searches
 // the text of specs, so it knows of owners that have had no pass yet.
 func (c *core) pins(ctx context.Context) (func(namespace, revision string) bool, error) {
-	users := slices.Concat(c.sources.workflows.All(), c.sources.policies.All())
+	users := slices.Concat(c.sources.Workflows.All(), c.sources.Policies.All())
 	if c.shard.IsWhole() {
 		users = slices.Concat(users, c.applications.mirror.All(), c.workflowRuns.mirror.All())
 	} else {

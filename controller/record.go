@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/cuevalue"
 	"github.com/lateen-dev/lateen/internal/identity"
 )
 
@@ -83,6 +84,8 @@ func (r *record[S]) write(ctx context.Context, status *S) error {
 	written, err := r.client.UpdateStatus(identity.Without(ctx), r.object, json.RawMessage(text))
 	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
 		return r.overtaken(ctx)
+	} else if isTooLarge(err) {
+		return errStatusTooLarge
 	} else if err != nil {
 		r.unconfirmed = text
 		return fmt.Errorf("write the status: %w", err)
@@ -116,9 +119,7 @@ func (r *record[S]) overtaken(ctx context.Context) error {
 }
 
 func (r *record[S]) event(eventType, reason, message string) {
-	if len(message) > maxNote {
-		message = strings.ToValidUTF8(message[:maxNote-len("...")], "") + "..."
-	}
+	message = cuevalue.Cut(message, maxNote)
 	// The recorder folds Events that differ only in their note into the first, so the action tells them apart.
 	action := fmt.Sprintf("%s-%08x", reason, crc32.ChecksumIEEE([]byte(message)))
 	r.events.Eventf(r.reference, nil, eventType, reason, action, "%s", message)

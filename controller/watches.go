@@ -74,7 +74,7 @@ func (c *core) loadPackages() {
 	c.packagesMu.Lock()
 	defer c.packagesMu.Unlock()
 	if c.packagesChanged.Swap(false) {
-		if _, err := c.deliveries.Tools.SetPackages(c.sources.library.Packages(), c.deliveries.Network); err != nil {
+		if _, err := c.deliveries.Tools.SetPackages(c.sources.Library.Packages(), c.deliveries.Network); err != nil {
 			c.Logger.Error(err, "A Package is left out")
 		}
 	}

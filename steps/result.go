@@ -80,10 +80,7 @@ func (s *session) report(result engine.Result) engine.Result {
 }
 
 func (s *session) presentable(text string) string {
-	if text = s.masker.Mask(text); len(text) > maxMessage {
-		return strings.ToValidUTF8(text[:maxMessage-len("...")], "") + "..."
-	}
-	return text
+	return cuevalue.Cut(s.masker.Mask(text), maxMessage)
 }
 
 func (s *session) presentableError(err error) error {

@@ -7,6 +7,8 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime/debug"
+	"syscall"
 
 	"go.opentelemetry.io/otel"
 	"k8s.io/klog/v2"
@@ -15,13 +17,20 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
+	_ "github.com/lateen-dev/lateen/cmd/internal/ballast" // so that a small heap is not collected all the time
 	"github.com/lateen-dev/lateen/controller"
 	"github.com/lateen-dev/lateen/internal/install"
 	"github.com/lateen-dev/lateen/internal/telemetry"
 	"github.com/lateen-dev/lateen/internal/telemetry/otlp"
 )
 
+// gcPercent suits a heap that is mostly long-lived caches: Go's default would double it.
+const gcPercent = 50
+
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	if err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, "lateen-controller:", err)
 		os.Exit(1)
@@ -58,7 +67,21 @@ func run() error {
 		return fmt.Errorf("find the cluster: %w", err)
 	}
 	if *release {
-		return install.ReleaseFinalizers(signals.SetupSignalHandler(), cluster, options.SystemNamespace)
+		return install.ReleaseFinalizers(ctx, cluster, options.SystemNamespace)
 	}
-	return controller.Run(ctx, cluster, options)
+	if err = controller.Run(ctx, cluster, options); errors.Is(err, controller.ErrRunaway) && ctx.Err() == nil {
+		options.Logger.Error(err, "Restarting")
+		return restart()
+	}
+	return err
+}
+
+// restart replaces the process with a fresh one. An exit would leave that to a supervisor, which
+// backs off if there is one at all.
+func restart() error {
+	self, err := os.Executable()
+	if err == nil {
+		err = syscall.Exec(self, os.Args, os.Environ())
+	}
+	return fmt.Errorf("restart: %w", err)
 }

@@ -5,7 +5,7 @@ import (
 	"context"
 	"os"
 
-	_ "github.com/lateen-dev/lateen/cmd/lateen/internal/ballast" // for a quick start
+	_ "github.com/lateen-dev/lateen/cmd/internal/ballast" // for a quick start
 	"github.com/lateen-dev/lateen/internal/cli"
 )
 

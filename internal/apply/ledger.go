@@ -76,6 +76,13 @@ func (a *Applier) Open(owner Owner, applied []v1beta1.AppliedResource) *Ledger {
 	return l
 }
 
+// Rest lets go of the decoded trackers, which are decoded again when they are next needed.
+func (l *Ledger) Rest() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.books = map[string]*book{}
+}
+
 // Applied returns the objects that the run has applied, in order.
 func (l *Ledger) Applied() []v1beta1.AppliedResource {
 	l.mu.Lock()

@@ -3,6 +3,7 @@ package cuevalue
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/token"
@@ -51,4 +52,12 @@ func boundedCount(unit, count ast.Expr, limit int) ast.Expr {
 		Clauses: []ast.Clause{&ast.IfClause{Condition: ast.NewBinExpr(token.GTR, size, ast.NewLit(token.INT, strconv.Itoa(limit)))}},
 		Value:   &ast.StructLit{Elts: []ast.Decl{&ast.EmbedDecl{Expr: refusal}}},
 	}, count)}
+}
+
+// Cut bounds a text that a template has made to limit bytes, the mark of the cut included.
+func Cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit-len("...")], "") + "..."
 }

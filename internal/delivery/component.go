@@ -11,6 +11,7 @@ import (
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/apply"
 	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/internal/plan"
 	"github.com/lateen-dev/lateen/internal/policy"
 	"github.com/lateen-dev/lateen/internal/render"
 	"github.com/lateen-dev/lateen/providers"
@@ -30,8 +31,11 @@ func (d *Delivery) RenderComponent(ctx context.Context, target oam.Target) (oam.
 	return outputsOf(rendered.Objects), nil
 }
 
-// ApplyComponent implements oam.Application.
+// ApplyComponent implements oam.Application. A component with no type is the Application's of that name.
 func (d *Delivery) ApplyComponent(ctx context.Context, step providers.Step, target oam.Target) (live oam.Outputs, waitingFor string, err error) {
+	if declared, known := d.release.Component(target.Component.Name); known && target.Component.Type == "" {
+		target.Component = plan.Bare(declared)
+	}
 	return d.deliver(ctx, step, instanceAt(target), target.Patch)
 }
 
@@ -72,6 +76,9 @@ func (d *Delivery) deliverStages(ctx context.Context, step providers.Step, insta
 			if rendered, err = d.render(ctx, instance, patch, rendered == nil); err != nil {
 				return outputs, "", err
 			}
+			if err := d.makeWay(ctx, step, instance, rendered); err != nil {
+				return outputs, "", err
+			}
 			record = d.record(instance, rendered)
 			d.ledger.NoteComponent(masked(record, step))
 			if err := d.keepRevision(ctx, instance, rendered); err != nil {
@@ -82,7 +89,7 @@ func (d *Delivery) deliverStages(ctx context.Context, step providers.Step, insta
 		if live, err = d.applyThrough(ctx, step, stage, rendered, record); err != nil {
 			return outputs, "", fmt.Errorf("component %q: %w", instance.Name, err)
 		}
-		status, objects, err := d.judge(instance, live, stage)
+		status, objects, err := d.judge(step, instance, live, stage)
 		if err != nil {
 			return outputs, "", err
 		}

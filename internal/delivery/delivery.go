@@ -15,6 +15,7 @@ import (
 	"github.com/lateen-dev/lateen/internal/plan"
 	"github.com/lateen-dev/lateen/internal/preflight"
 	"github.com/lateen-dev/lateen/internal/render"
+	"github.com/lateen-dev/lateen/internal/secrets"
 	"github.com/lateen-dev/lateen/internal/toolchain"
 	"github.com/lateen-dev/lateen/providers"
 	"github.com/lateen-dev/lateen/providers/standard"
@@ -43,9 +44,17 @@ type Delivery struct {
 	ledger   *apply.Ledger
 	renderer *render.Renderer
 	warn     func(string)
+	// readInRendering has the Secrets that templates have read, which their errors may quote.
+	readInRendering secrets.Masker
+
+	releases Releases
+	// isRollback marks the delivery of an earlier revision, and earlier holds those by what they were asked for as.
+	isRollback bool
+	earlier    sync.Map
 
 	mu         sync.Mutex
 	renderings map[place]*rendering
+	hashes     map[string]string
 	verdicts   map[place]*verdict
 	waits      map[place]*wait
 
@@ -58,7 +67,7 @@ type Delivery struct {
 func New(options Options, release *plan.Release, ledger *apply.Ledger, warn func(string)) *Delivery {
 	d := &Delivery{
 		Options: options, release: release, ledger: ledger, warn: warn,
-		renderings: map[place]*rendering{}, verdicts: map[place]*verdict{}, waits: map[place]*wait{},
+		renderings: map[place]*rendering{}, hashes: map[string]string{}, verdicts: map[place]*verdict{}, waits: map[place]*wait{},
 		revisionNames: map[string]string{},
 	}
 	d.renderer = options.Tools.Renderer(d.Deps())
@@ -67,8 +76,8 @@ func New(options Options, release *plan.Release, ledger *apply.Ledger, warn func
 
 // Deps returns what the run's providers act through.
 func (d *Delivery) Deps() standard.Deps {
-	objects := Objects{cluster: d.Cluster, writer: d.ledger}
-	return standard.Deps{Namespace: d.release.App.Namespace, Objects: objects, Logs: objects, Application: d, Deployer: d, Outbound: d.Network, Impersonating: d.Impersonating, ObserveProbe: d.ObserveProbe}
+	objects := Objects{cluster: d.Cluster, writer: d.ledger, readInRendering: &d.readInRendering}
+	return standard.Deps{Namespace: d.release.App.Namespace, Objects: objects, Logs: objects, Application: d, Deployer: d, Releaser: d, Outbound: d.Network, Impersonating: d.Impersonating, ObserveProbe: d.ObserveProbe}
 }
 
 // Expect takes over what a preflight has rendered, so that nothing is rendered twice and one
@@ -83,7 +92,7 @@ func (d *Delivery) Expect(report *preflight.Report) error {
 		if err != nil {
 			return err
 		}
-		inputs, err := inputsOf(request)
+		inputs, err := d.inputsOf(request)
 		if err != nil {
 			return err
 		}
@@ -100,7 +109,7 @@ func (d *Delivery) ApplyPolicies(ctx context.Context) error {
 	for _, custom := range d.release.CustomPolicies() {
 		result, err := d.renderer.Policy(ctx, d.release.View, custom)
 		if err != nil {
-			return err
+			return d.maskError(err)
 		}
 		if _, err := d.ledger.Apply(ctx, v1beta1.CreatorPolicy, newRendering(result).manifests(stages...)); err != nil {
 			return fmt.Errorf("policy %q: %w", custom.Name, err)

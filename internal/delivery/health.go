@@ -12,6 +12,7 @@ import (
 	"github.com/lateen-dev/lateen/internal/clusters"
 	"github.com/lateen-dev/lateen/internal/policy"
 	"github.com/lateen-dev/lateen/internal/render"
+	"github.com/lateen-dev/lateen/providers"
 )
 
 // verdict is a component's health, for as long as its objects are at the same versions.
@@ -41,8 +42,9 @@ func (d *Delivery) knownHealth(instance policy.Instance, versions string) (v1bet
 	return v1beta1.ComponentStatus{}, false
 }
 
-// judge returns the health of a component that has reached a stage, and its objects decoded.
-func (d *Delivery) judge(instance policy.Instance, live []liveObject, reached v1beta1.Stage) (status v1beta1.ComponentStatus, objects []render.Object, err error) {
+// judge returns the health of a component that has reached a stage, and its objects decoded. The
+// step may be nil.
+func (d *Delivery) judge(step providers.Step, instance policy.Instance, live []liveObject, reached v1beta1.Stage) (status v1beta1.ComponentStatus, objects []render.Object, err error) {
 	var missing string
 	for _, object := range live {
 		if object.Object == nil {
@@ -61,6 +63,7 @@ func (d *Delivery) judge(instance policy.Instance, live []liveObject, reached v1
 	}
 
 	status = d.renderer.Health(d.release.View, instance.Component, objects, reached != v1beta1.PostDispatch)
+	maskStatus(&status, objects, step)
 	status.Cluster, status.Namespace = instance.Cluster, d.placeOf(instance).namespace
 	if reached == v1beta1.PreDispatch {
 		d.markEarly(&status, instance.Component)
@@ -153,7 +156,7 @@ func (d *Delivery) health(ctx context.Context, instance policy.Instance, record 
 	if status, known := d.knownHealth(instance, versionsOf(live, reached)); known {
 		return status, nil
 	}
-	status, _, err := d.judge(instance, live, reached)
+	status, _, err := d.judge(nil, instance, live, reached)
 	return status, err
 }
 

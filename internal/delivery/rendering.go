@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 
 	"cuelang.org/go/cue"
@@ -36,9 +37,22 @@ type inputs struct {
 	early bool
 }
 
-func inputsOf(request render.Request) (inputs, error) {
-	hash, err := render.ComponentHash(request.Component)
+func (d *Delivery) inputsOf(request render.Request) (inputs, error) {
+	hash, err := d.hashOf(request.Component)
 	return inputs{component: hash, cluster: request.Cluster, namespace: request.Namespace, revision: request.Revision, early: request.SkipPostDispatch}, err
+}
+
+// hashOf works out only once the hash of a component that is just as the Application has it.
+func (d *Delivery) hashOf(component v1beta1.Component) (hash string, err error) {
+	if declared, _ := d.release.Component(component.Name); !reflect.DeepEqual(plan.Bare(declared), component) {
+		return render.ComponentHash(component)
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.hashes[component.Name] == "" {
+		d.hashes[component.Name], err = render.ComponentHash(component)
+	}
+	return d.hashes[component.Name], err
 }
 
 // rendering is a rendered component. It is immutable.
@@ -94,7 +108,7 @@ func (d *Delivery) render(ctx context.Context, instance policy.Instance, patch c
 		return nil, err
 	}
 	request.Patch = patch
-	wanted, err := inputsOf(request)
+	wanted, err := d.inputsOf(request)
 	if err != nil {
 		return nil, err
 	}
@@ -185,8 +199,8 @@ func (d *Delivery) isAsDeclared(component v1beta1.Component) bool {
 	if !ok {
 		return false
 	}
-	first, firstErr := render.ComponentHash(plan.Bare(declared))
-	second, secondErr := render.ComponentHash(component)
+	first, firstErr := d.hashOf(plan.Bare(declared))
+	second, secondErr := d.hashOf(component)
 	return firstErr == nil && secondErr == nil && first == second
 }
 

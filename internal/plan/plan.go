@@ -103,7 +103,16 @@ func refuseCEL(annotations map[string]string, key string) problem.List {
 	return problem.List{problem.Site{}.Errorf("metadata.annotations."+key, "CEL expressions are not supported yet; use inputs, outputs and an `if` in CUE")}
 }
 
+// Every component and trait has an entry in the status, and each trait sees the work of those before it.
+const (
+	maxComponents = 2000
+	maxTraits     = 100
+)
+
 func (p *Plan) indexComponents() (problems problem.List) {
+	if count := len(p.App.Spec.Components); count > maxComponents {
+		problems = append(problems, problem.Site{}.At("spec.components").Wrap(fmt.Errorf("the Application has %d components; the limit is %d", count, maxComponents)))
+	}
 	for i, component := range p.App.Spec.Components {
 		switch _, taken := p.components[component.Name]; {
 		case component.Name == "":
@@ -118,6 +127,9 @@ func (p *Plan) indexComponents() (problems problem.List) {
 		}
 		if component.Type == "" {
 			problems = append(problems, p.componentSite(i).Errorf("type", "required"))
+		}
+		if len(component.Traits) > maxTraits {
+			problems = append(problems, p.componentSite(i).Errorf("traits", "there are %d; the limit is %d", len(component.Traits), maxTraits))
 		}
 		p.components[component.Name] = i
 		for _, output := range component.Outputs {

@@ -199,7 +199,12 @@ func (p *Plan) bind(step *v1alpha1.SubStep, declared *Declared, stepsOf map[stri
 	}
 	var errs [2]error
 	step.Properties = &runtime.RawExtension{}
-	properties[valueField], errs[0] = json.Marshal(Bare(component))
+	// Only inputs need the component to pass through CUE. For any other step its name will do.
+	value := v1beta1.Component{Name: component.Name}
+	if slices.ContainsFunc(step.Inputs, func(input v1alpha1.Input) bool { return input.ParameterKey != "" }) {
+		value = Bare(component)
+	}
+	properties[valueField], errs[0] = json.Marshal(value)
 	step.Properties.Raw, errs[1] = json.Marshal(properties)
 	if err := cmp.Or(errs[:]...); err != nil {
 		problems = append(problems, declared.Wrap(err))

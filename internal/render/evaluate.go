@@ -100,7 +100,7 @@ func (e *evaluation) check() error {
 	}
 	var messages []string
 	if errs := e.lookup("errs"); errs.Exists() && errs.Decode(&messages) == nil && len(messages) > 0 {
-		return errors.New(strings.Join(messages, "; "))
+		return errors.New(cuevalue.Cut(strings.Join(messages, "; "), maxText))
 	}
 	return cuevalue.Explain(conflict)
 }

@@ -19,6 +19,9 @@ const (
 	// longestDetailLabel is the longest label that `details` publishes.
 	longestDetailLabel = 31
 	unresolvedDetail   = "_|_"
+	// maxText and maxDetails keep what one template says from filling the Application's status.
+	maxText    = 4 << 10
+	maxDetails = 100
 )
 
 // snippetScope is what the three status snippets of one definition see.
@@ -48,7 +51,7 @@ func (s *snippetScope) run(snippets v1beta1.StatusSnippets) verdict {
 	} else if len(parts) == 0 && len(s.waits) > 0 {
 		parts = s.waits[:1]
 	}
-	s.verdict.message = strings.Join(parts, "; ")
+	s.verdict.message = cuevalue.Cut(strings.Join(parts, "; "), maxText)
 	return s.verdict
 }
 
@@ -139,8 +142,11 @@ func (s *snippetScope) readDetails(value cue.Value) error {
 			}
 		}
 		if !internal {
-			published[label] = text
+			published[label] = cuevalue.Cut(text, maxText)
 		}
+	}
+	if len(published) > maxDetails {
+		return fmt.Errorf("there are %d; the limit is %d", len(published), maxDetails)
 	}
 	s.status["details"] = visible
 	if len(published) > 0 {

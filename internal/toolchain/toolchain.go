@@ -15,6 +15,7 @@ import (
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/definitions"
 	"github.com/lateen-dev/lateen/internal/render"
+	"github.com/lateen-dev/lateen/internal/watchdog"
 	"github.com/lateen-dev/lateen/providers"
 	"github.com/lateen-dev/lateen/providers/external"
 	"github.com/lateen-dev/lateen/providers/kube"
@@ -33,26 +34,35 @@ type Toolchain struct {
 	// that [NeedsConnection] recognises.
 	Offline *render.Renderer
 
+	watchdog   *watchdog.Watchdog
 	fixedSteps map[string]*definitions.Definition
 	custom     providers.Set
 	// connected and disconnected are the providers of Package resources, with and without a network.
 	connected, disconnected atomic.Pointer[providers.Set]
 }
 
-// New returns a Toolchain with the built-in providers and the given ones.
+// New returns a Toolchain with the built-in providers and the given ones. It is for commands:
+// a template that runs away ends the process, with a message.
 func New(custom providers.Set) (*Toolchain, error) {
-	builtin, err := steps.Builtin()
-	if err != nil {
-		return nil, err
-	}
+	return NewWatched(custom, watchdog.New(watchdog.Options{}))
+}
+
+// NewWatched is New with the given watchdog.
+func NewWatched(custom providers.Set, watcher *watchdog.Watchdog) (*Toolchain, error) {
 	t := &Toolchain{
 		Compiler:   definitions.NewCompiler(append(standard.PackagesOf(custom), standard.Packages()...)),
 		fixedSteps: map[string]*definitions.Definition{},
 		custom:     custom,
+		watchdog:   watcher,
 	}
-	for _, definition := range builtin {
-		if IsFixedStep(definition.Name) {
-			t.fixedSteps[definition.Name] = definition
+	t.Compiler.SetWatchdog(watcher)
+	for _, builtin := range steps.BuiltinDeferred() {
+		if IsFixedStep(builtin.Name) {
+			definition, err := builtin.Load()
+			if err != nil {
+				return nil, err
+			}
+			t.fixedSteps[builtin.Name] = definition
 		}
 	}
 	t.connected.Store(&providers.Set{})
@@ -106,6 +116,7 @@ func (t *Toolchain) Renderer(deps standard.Deps) *render.Renderer {
 
 // Runner returns a step runner whose templates act through deps, and come from find.
 func (t *Toolchain) Runner(deps standard.Deps, options steps.Options, find func(stepType string) (*definitions.Definition, error)) *steps.Runner {
+	options.Watchdog = t.watchdog
 	options.Providers = slices.Concat(standard.ForSteps(deps), t.custom, *t.connected.Load())
 	options.Template = func(stepType string) (_ *definitions.Template, err error) {
 		definition := t.fixedSteps[stepType]

@@ -1,4 +1,4 @@
-// Package ballast spares a short command its garbage collections. Initialising the Kubernetes
+// Package ballast spares a small heap its garbage collections. Initialising the Kubernetes
 // packages alone would cause three, before main could change any setting. This package imports
 // nothing, so Go initialises it ahead of those.
 package ballast
