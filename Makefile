@@ -3,7 +3,7 @@ HELM ?= helm
 SOAK ?= 20m
 SEED ?= 1
 
-.PHONY: bench build soak test test-chart test-race test-ui lint generate reference check-generated test-examples
+.PHONY: fuzz dist bench build soak test test-chart test-race test-ui lint generate reference check-generated test-examples
 
 build: ## bin/lateen and bin/lateen-controller
 	go build -o bin/ ./cmd/...
@@ -28,6 +28,29 @@ test-race: ## the tests under the race detector; needs a C compiler
 
 bench: build ## the controller's speed from outside; BENCH="-h" lists the options. Linux only
 	go run ./test/bench $(BENCH)
+
+FUZZTIME ?= 30s
+
+fuzz: ## each fuzz target for FUZZTIME; `make test` runs only their seeds
+	set -e; for file in $$(grep -rl '^func Fuzz' --include='*_test.go' .); do \
+		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z]*\).*/\1/p' $$file); do \
+			go test $$(dirname $$file) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME); \
+		done; \
+	done
+
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+VERSION ?= $(shell git describe --tags --always --dirty)
+
+dist: ## in dist/, an archive for each of PLATFORMS, and their checksums
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; arch=$${platform#*/}; name=lateen-$(VERSION)-$$os-$$arch; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -ldflags='-s -w' -o dist/$$name/ ./cmd/...; \
+		git archive HEAD LICENSE README.md docs examples | tar -xf - -C dist/$$name; \
+		tar -czf dist/$$name.tar.gz -C dist $$name; \
+		rm -r dist/$$name; \
+	done
+	cd dist && $$(command -v sha256sum || echo shasum -a 256) *.tar.gz > SHA256SUMS
 
 lint: bin/golangci-lint
 	go vet ./...
