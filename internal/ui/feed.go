@@ -13,8 +13,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// relistDelay paces the lists that follow a watch which has ended or failed.
-const relistDelay = 2 * time.Second
+// relistDelay paces the lists that follow a watch which has ended or failed. Rights and CRDs seldom change.
+func relistDelay(err error) time.Duration {
+	if apierrors.IsForbidden(err) || apierrors.IsNotFound(err) {
+		return 30 * time.Second
+	}
+	return 2 * time.Second
+}
 
 // feed follows the objects of one query, and keeps a T for each. Unlike an informer it says when
 // it has lost the cluster or its rights, which the page must show.
@@ -45,7 +50,7 @@ func (f *feed[T]) start(ctx context.Context) *feed[T] {
 			select {
 			case <-ctx.Done():
 				return
-			case <-time.After(relistDelay):
+			case <-time.After(relistDelay(err)):
 				version, err = f.relist(ctx)
 			}
 		}

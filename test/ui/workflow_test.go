@@ -38,6 +38,8 @@ func TestAWorkflowIsOperatedAndItsTextStaysText(t *testing.T) {
 	p.keys(kb.ArrowRight + "\r")
 	p.see(".step li", "said → message"+markup)
 	p.count("main img", 0)
+	p.keys("\t")
+	p.until(`document.activeElement.closest(".step")`)
 	p.keys(kb.Escape)
 	p.count(".step", 0)
 	p.until(`document.activeElement.dataset.step === "gate"`)

@@ -10,7 +10,7 @@ const margin = 28;
 // A graph shrinks this far to fit, and scrolls beyond that.
 const leastFit = 0.65;
 
-export function Graph({ steps, chosen, choose }) {
+export function Graph({ steps, chosen, entry, choose }) {
   const viewport = useRef();
   const room = useWidth(viewport) - 2 * margin;
   const [zoom, setZoom] = useState();
@@ -36,7 +36,7 @@ export function Graph({ steps, chosen, choose }) {
       <div class="viewport" ref=${viewport} onPointerMove=${drag} onKeyDown=${arrowsAmong("[data-step]")}>
         ${layout && html`
           <div class="canvas" style=${{ ...place(layout, scale), padding: `${margin}px` }}>
-            <div style=${{ transform: `scale(${scale})` }}><${Level} layout=${layout} byName=${byName} chosen=${chosen} choose=${choose} /></div>
+            <div style=${{ transform: `scale(${scale})` }}><${Level} layout=${layout} byName=${byName} chosen=${chosen} entry=${entry} choose=${choose} /></div>
           </div>`}
       </div>
     </section>`;
@@ -70,9 +70,9 @@ function Level({ layout, ...shared }) {
     </div>`;
 }
 
-const Node = ({ step, chosen, choose }) => html`
+const Node = ({ step, chosen, entry, choose }) => html`
   <button class="node" data-step=${step.name} data-phase=${step.phase} aria-pressed=${step.name === chosen} aria-label="${step.name}, ${step.phase}"
-    title="${step.name}: ${step.phase}" onClick=${() => choose(step.name)}>
+    tabindex=${step.name === entry ? 0 : -1} title="${step.name}: ${step.phase}" onClick=${() => choose(step.name)}>
     <${Mark} tone=${step.tone} />
     <b><${Name} text=${step.title ?? step.name} /></b>
     <small>${step.phase === "skipped" || step.phase === "retrying" ? step.phase : step.type}</small>

@@ -69,5 +69,5 @@ const Probe = ({ name, verdict, tone, summary, limits, samples }) => html`
       </span>
     </header>
     ${samples.some(({ value }) => value !== null) && html`<${Plot} samples=${samples} limits=${limits} label="Samples of ${name}" />`}
-    <p class="summary faint">${summary}</p>
+    <p class="summary faint">${summary.replace(`probe "${name}" ${verdict}: `, "")}</p>
   </section>`;

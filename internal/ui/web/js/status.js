@@ -40,6 +40,11 @@ export function Shortfalls({ link, problems }) {
   if (cutOff) {
     return html`<${Notice} tone="bad"><b>The cluster does not answer,</b> so this may be out of date. <small>${cutOff.message}</small><//>`;
   }
-  return problems.map(({ about, reason, message }) => html`
-    <${Notice} key=${about} tone="idle" icon=${reason === "forbidden" ? "lock" : "alert"}>Shown without ${about}. <small>${message}</small><//>`);
+  return problems.length > 0 && html`
+    <${Notice} tone="idle" icon=${problems.every(({ reason }) => reason === "forbidden") ? "lock" : "alert"}>
+      <details>
+        <summary>Shown without ${new Intl.ListFormat("en", { type: "disjunction" }).format(problems.map(({ about }) => about))}</summary>
+        ${problems.map(({ message }) => html`<p><small>${message}</small></p>`)}
+      </details>
+    <//>`;
 }

@@ -7,7 +7,7 @@ import { Blank, Mark, Name } from "./widgets.js";
 const mostTicks = 8;
 const tickSeconds = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 10800, 21600, 43200, 86400];
 
-export function Timeline({ run, steps, chosen, choose }) {
+export function Timeline({ run, steps, chosen, entry, choose }) {
   const now = useNow(Boolean(run) && !run.finished);
   const begun = steps.filter((step) => step.started);
   if (begun.length === 0) return html`<section class="card"><${Blank} title="No step has started">Each one appears here when it does.<//></section>`;
@@ -27,7 +27,7 @@ export function Timeline({ run, steps, chosen, choose }) {
       </div>
       ${steps.map((step) => html`
         <button key=${step.name} class="lane ${step.tone} ${step.group ? "sub" : ""}" data-step=${step.name} aria-pressed=${step.name === chosen}
-          title="${step.name}: ${step.phase}" onClick=${() => choose(step.name)}>
+          tabindex=${step.name === entry ? 0 : -1} title="${step.name}: ${step.phase}" onClick=${() => choose(step.name)}>
           <span class="name"><${Mark} tone=${step.tone} /><${Name} text=${step.name} /></span>
           <span class="track">${step.started && html`<i style=${{ left: share(step.started - start), width: share(endOf(step) - step.started) }} />`}</span>
           <span class="faint">${step.started ? duration(endOf(step) - step.started) : step.phase}</span>

@@ -15,9 +15,10 @@ export function Workflow({ view, run, steps, properties, route, actions }) {
   };
   useKey("Escape", close);
   if (steps.length === 0) return html`<${Blank} title="No steps">This workflow has nothing to run.<//>`;
+  // Tab stops at one step, the entry, and so reaches the panel next. The arrow keys reach the others.
   return html`
     <div class="workflow">
-      <${view === "graph" ? Graph : Timeline} run=${run} steps=${steps} chosen=${chosen?.name} choose=${choose} />
+      <${view === "graph" ? Graph : Timeline} run=${run} steps=${steps} chosen=${chosen?.name} entry=${(chosen ?? steps[0]).name} choose=${choose} />
       ${chosen && html`<${StepPanel} key=${chosen.name} step=${chosen} properties=${Object.hasOwn(properties, chosen.name) && properties[chosen.name]} choose=${choose} close=${close} actions=${actions} />`}
     </div>`;
 }
