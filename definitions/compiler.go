@@ -101,7 +101,7 @@ func (c *Compiler) compileOnce(name, source string) (*Template, error) {
 // CompileDefinition compiles the template of def. If def was read from a .cue file, errors give
 // the line in that file.
 func (c *Compiler) CompileDefinition(def *Definition) (*Template, error) {
-	template, err := c.compileOnce(def.Name, def.Source)
+	template, err := c.compileOnce(def.family(), def.Source)
 	var placed *SourceError
 	if errors.As(err, &placed) {
 		return nil, def.Fault(placed.Line, placed.Cause)

@@ -147,12 +147,22 @@ func multiplication(x, y ast.Expr) ast.Expr {
 		return listCall("Repeat", x, y)
 	case shapeOf(y) == listShape:
 		return listCall("Repeat", y, x)
-	case shapeOf(x) == scalarShape && shapeOf(y) == scalarShape:
+	case shapeOf(x) == scalarShape && shapeOf(y) == scalarShape && !holdsText(x) && !holdsText(y):
 		return nil
 	}
 	return choose(x, token.MUL, y,
 		ifList(left(), listCall("Repeat", left(), right())),
-		ifList(right(), listCall("Repeat", right(), left())))
+		ifList(right(), listCall("Repeat", right(), left())),
+		cuevalue.IfHugeText(left(), right()), cuevalue.IfHugeText(right(), left()))
+}
+
+// holdsText reports whether an expression of scalarShape may be a string.
+func holdsText(expr ast.Expr) (found bool) {
+	ast.Walk(expr, nil, func(node ast.Node) {
+		literal, ok := node.(*ast.BasicLit)
+		found = found || ok && literal.Kind == token.STRING
+	})
+	return found
 }
 
 // choose returns {left: x, right: y, result: [cases..., left op right][0]}.result. Each operand

@@ -35,3 +35,11 @@ func (c *Compiler) compileWatched(subject, source string, packages *packageSet) 
 	}
 	return template, needs, err
 }
+
+// family is the name that a definition shares with its revisions, so that they share a verdict.
+func (d *Definition) family() string {
+	if d.Object == nil {
+		return d.Name
+	}
+	return d.Object.GetName()
+}

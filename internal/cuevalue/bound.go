@@ -44,14 +44,23 @@ func BoundRepeats(file *ast.File) {
 	})
 }
 
-// boundedCount returns `[if len(unit)*count > limit {error(...)}, count][0]`.
 func boundedCount(unit, count ast.Expr, limit int) ast.Expr {
+	return &ast.IndexExpr{X: ast.NewList(ifLonger(unit, count, limit), count), Index: ast.NewLit(token.INT, "0")}
+}
+
+// IfHugeText returns a comprehension that yields an error if `unit * count` is too long a text,
+// and otherwise nothing, whatever the two are.
+func IfHugeText(unit, count ast.Expr) ast.Expr { return ifLonger(unit, count, maxRepeatedBytes) }
+
+// ifLonger returns `if (len(unit)*count & >limit) != _|_ {error(...)}`.
+func ifLonger(unit, count ast.Expr, limit int) ast.Expr {
 	size := ast.NewBinExpr(token.MUL, ast.NewCall(ast.NewIdent("__len"), unit), &ast.ParenExpr{X: count})
-	refusal := ast.NewCall(ast.NewIdent("__error"), ast.NewString(fmt.Sprintf("the result of Repeat would be longer than the limit of %d", limit)))
-	return &ast.IndexExpr{Index: ast.NewLit(token.INT, "0"), X: ast.NewList(&ast.Comprehension{
-		Clauses: []ast.Clause{&ast.IfClause{Condition: ast.NewBinExpr(token.GTR, size, ast.NewLit(token.INT, strconv.Itoa(limit)))}},
-		Value:   &ast.StructLit{Elts: []ast.Decl{&ast.EmbedDecl{Expr: refusal}}},
-	}, count)}
+	excess := ast.NewBinExpr(token.AND, size, &ast.UnaryExpr{Op: token.GTR, X: ast.NewLit(token.INT, strconv.Itoa(limit))})
+	refusal := ast.NewCall(ast.NewIdent("__error"), ast.NewString(fmt.Sprintf("the repetition would be longer than the limit of %d", limit)))
+	return &ast.Comprehension{
+		Clauses: []ast.Clause{&ast.IfClause{Condition: ast.NewBinExpr(token.NEQ, &ast.ParenExpr{X: excess}, &ast.BottomLit{})}},
+		Value:   ast.NewStruct(ast.Embed(refusal)),
+	}
 }
 
 // Cut bounds a text that a template has made to limit bytes, the mark of the cut included.

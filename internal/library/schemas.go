@@ -123,7 +123,7 @@ func (s *schemas) configMapOf(owner *entry) (*corev1.ConfigMap, error) {
 	if err != nil {
 		return nil, err
 	}
-	watched, err := template.Watch(fmt.Sprintf("the defaults of definition %q", def.Name), func() any { return nil })
+	watched, err := template.Watch(fmt.Sprintf("the defaults of definition %q", def.Object.GetName()), func() any { return nil })
 	if err != nil {
 		return nil, def.Fault(0, err.Error())
 	}
