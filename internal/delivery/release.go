@@ -157,11 +157,14 @@ func (d *Delivery) submit(ctx context.Context, request rollout.Request, tasks []
 // makeWay returns nil once a component may be applied plainly: when the release that its own trait
 // asks for has been promoted, and no other holds its objects.
 func (d *Delivery) makeWay(ctx context.Context, step providers.Step, instance policy.Instance, rendered *rendering) error {
-	if step == nil || d.releases.Keeper == nil {
+	if step == nil || d.releases.Keeper == nil || len(rendered.Objects) == 0 {
+		return nil
+	}
+	text := rendered.Objects[0].GetAnnotations()[rollout.AnnotationStrategy]
+	if text == "" && !d.releases.Keeper.HasWork() {
 		return nil
 	}
 	request := rollout.Request{Caller: d.caller(step, fmt.Sprint(d.placeOf(instance))), Parts: []rollout.Part{rendered.part(instance.Name)}}
-	text := rendered.Objects[0].GetAnnotations()[rollout.AnnotationStrategy]
 	if text == "" || d.isRollback {
 		return d.releases.Keeper.Yield(ctx, request.Caller, request.Parts[0])
 	}

@@ -274,9 +274,6 @@ func (s Strategy) public() Strategy {
 // Yield returns nil once a component may be applied plainly. An open release of the same pods is
 // promoted first, and one of other pods is aborted.
 func (k *Keeper) Yield(ctx context.Context, caller Caller, part Part) error {
-	if len(k.Records()) == 0 {
-		return nil
-	}
 	caller.Step.Watch(WatchKey)
 	k.mu.Lock()
 	defer k.unlock()

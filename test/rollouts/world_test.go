@@ -131,7 +131,7 @@ func (w *world) front(s shop) router.Request {
 }
 
 // chatter is what of a status or a record is only for people: messages, times and reports.
-var chatter = regexp.MustCompile(`"(message|resourceVersion|last\w+Time)":"(\\.|[^"\\])*"|,\\"report\\":.*|"services":\[.*?\],"`)
+var chatter = regexp.MustCompile(`"(message|resourceVersion|\w+Time)":"(\\.|[^"\\])*"|,\\"report\\":.*|"services":\[.*?\],"`)
 
 // wrote checks the invariants after a write, and reports whether that has changed anything but chatter.
 func (w *world) wrote(request *http.Request, body []byte, status int) bool {
@@ -140,7 +140,7 @@ func (w *world) wrote(request *http.Request, body []byte, status int) bool {
 	}
 	path := request.URL.Path
 	gist := request.Method + chatter.ReplaceAllString(string(body), "")
-	isChatty := strings.HasSuffix(path, "/status") || strings.Contains(path, "-release-")
+	isChatty := strings.HasSuffix(path, "/status") || strings.Contains(path, "-release-") || strings.Contains(path, "-tracked-")
 	if w.over || status >= http.StatusBadRequest || strings.Contains(path, "/events") || isChatty && w.landed[path] == gist {
 		return false
 	}
