@@ -2,7 +2,9 @@ package faults_test
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
+	"path"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -213,13 +215,23 @@ func halfAReply(p *process, shop *owner) {
 }
 
 func outageSpendsNoRetries(p *process, shop *owner) {
-	for i, outage := range []fault{refused, throttled, timedOut} {
-		name := "box" + string(rune('a'+i))
-		awaitStrikes := p.strike(shop.world, http.MethodPatch, "configmaps/"+name, outage)
-		shop.submit(components(configMap(name, "1")), workflow("{name: once, type: apply-component, retry: {limit: 0}, properties: {component: "+name+"}}"))
-		awaitStrikes(1)
-		p.calm()
-		shop.awaitPhase(v1alpha1.RunSucceeded)
+	outages := map[string]fault{"a": refused, "b": throttled, "c": timedOut}
+	var all, once []string
+	for name := range outages {
+		all = append(all, configMap(name, "1"))
+		once = append(once, fmt.Sprintf("{name: %[1]s, type: apply-component, retry: {limit: 0}, properties: {component: %[1]s}}", name))
+	}
+	p.inject(func(r request) fault {
+		if r.namespace != shop.namespace || !r.isWrite() {
+			return none
+		}
+		defer delete(outages, path.Base(r.path))
+		return outages[path.Base(r.path)]
+	})
+	shop.submit(components(all...), workflow("{name: all, type: step-group, subSteps: ["+strings.Join(once, ", ")+"]}"))
+	shop.awaitPhase(v1alpha1.RunSucceeded)
+	if p.calm(); len(outages) > 0 {
+		shop.Errorf("no request has met %v", outages)
 	}
 }
 

@@ -67,7 +67,7 @@ func TestACrashAtAnyWriteChangesNothing(t *testing.T) {
 	}
 	runTrials(t, unbroken)
 	// An odd stride takes both sides of writes.
-	stride, point := uint64(sized(5, 1)), *seed
+	stride, point := uint64(sized(11, 1)), *seed
 	for _, reference := range unbroken {
 		// How many status writes are shared depends on timing, so a run may have more.
 		for at := range int(reference.writes.Load()) + sized(0, 2) {

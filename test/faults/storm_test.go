@@ -108,7 +108,7 @@ func TestEverythingConvergesAfterAStorm(t *testing.T) {
 func TestEverythingConvergesAfterTheServerRestarts(t *testing.T) {
 	p := start(t)
 	var trials, underWay sync.WaitGroup
-	var stalled sync.Map // of func(), by namespace
+	var stalled sync.Map // of func() fault, by namespace
 	p.inject(func(r request) fault {
 		if stall, found := stalled.Load(r.namespace); found && r.isWrite() {
 			return stall.(func() fault)()
