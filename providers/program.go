@@ -62,12 +62,13 @@ func (p *Program) Conflict(value cue.Value, unknown ...[]string) error {
 	return cuevalue.Explain(lasting)
 }
 
-// Refusal returns an error for the first call in value that has no function, or is refused.
-func (p *Program) Refusal(value cue.Value) error {
+// Refusal returns an error for the first call in value that has no function, or is refused. The
+// arguments of one that reads something unknown are not judged, as it would pass for left out.
+func (p *Program) Refusal(value cue.Value, unknown ...[]string) error {
 	for _, call := range p.Start(value).find() {
 		if function, err := p.set.function(call.provider, call.function); err != nil {
 			return &CallError{Path: call.name, Err: err}
-		} else if function.Check != nil {
+		} else if function.Check != nil && !slices.ContainsFunc(p.plan.Fed(pathsOf(unknown)), call.path.Overlaps) {
 			if err := function.Check(Call{Path: call.name, Args: call.args(function)}); err != nil {
 				return err
 			}
@@ -114,11 +115,15 @@ func (p *Program) Dependence(reader []string, results ...[]string) (reads, guard
 
 // unsettled lists the places that depend on a call or on something unknown.
 func (p *Program) unsettled(unknown [][]string) []flow.Path {
-	var paths []flow.Path
-	for _, path := range unknown {
-		paths = append(paths, path)
-	}
+	paths := pathsOf(unknown)
 	return append(p.plan.Fed(slices.Concat(p.plan.Holders(), paths)), paths...)
+}
+
+func pathsOf(places [][]string) (paths []flow.Path) {
+	for _, place := range places {
+		paths = append(paths, place)
+	}
+	return paths
 }
 
 func errorPath(err cueerrors.Error) (path flow.Path) {

@@ -94,6 +94,18 @@ func Func[In, Out any](run func(ctx context.Context, call Call, in In) (Out, err
 	}}
 }
 
+// Checked returns function with a Check of its arguments. It passes those that are not complete yet.
+func Checked[In any](function Function, check func(in In) error) Function {
+	function.Check = func(call Call) (err error) {
+		var in In
+		if call.Decode(&in) == nil {
+			err = check(in)
+		}
+		return err
+	}
+	return function
+}
+
 // Refuse makes a Function that is never called. A template that holds a call of it is refused
 // with the given reason, before its run starts if the call is there from the beginning.
 func Refuse(reason error) Function {

@@ -53,7 +53,7 @@ func (r *Runner) Check(step v1alpha1.SubStep) error {
 	}
 	defer watched.End()
 	value := template.Fill(parameter, template.Needed(r.context(engine.Subject{SubStep: step}, "")))
-	if err := program.Refusal(value); err != nil {
+	if err := program.Refusal(value, unknown...); err != nil {
 		return err
 	}
 	return faultIn(template, program, value, parameter, unknown)

@@ -25,7 +25,7 @@ var schema = providers.NewSchema(source)
 func New() providers.Provider {
 	return providers.Provider{Name: "builtin", Path: "vela/builtin", Schema: schema, Functions: map[string]providers.Function{
 		"wait":    {Run: wait, Condition: "continue"},
-		"suspend": providers.Func(suspend),
+		"suspend": providers.Checked(providers.Func(suspend), suspendArgs.check),
 		"fail":    providers.Func(fail),
 		"break":   providers.Func(stop),
 		"message": providers.Func(message),
@@ -61,17 +61,26 @@ type suspendArgs struct {
 	Message  string `json:"message"`
 }
 
-func suspend(_ context.Context, call providers.Call, args suspendArgs) (none providers.Nothing, err error) {
-	var after time.Duration
-	if args.Duration != "" {
-		if after, err = time.ParseDuration(args.Duration); err != nil {
-			return none, &providers.ArgumentError{Err: fmt.Errorf("duration: %w", err)}
-		}
-		if after <= 0 {
-			return none, nil
-		}
+// after is zero if there is no duration.
+func (a suspendArgs) after() (time.Duration, error) {
+	after, err := time.ParseDuration(cmp.Or(a.Duration, "0"))
+	if err != nil {
+		return 0, fmt.Errorf("duration: %q is not a duration such as 30s or 5m", a.Duration)
 	}
-	if call.Step.Released(call.Path) {
+	return after, nil
+}
+
+func (a suspendArgs) check() error {
+	_, err := a.after()
+	return err
+}
+
+func suspend(_ context.Context, call providers.Call, args suspendArgs) (none providers.Nothing, err error) {
+	after, err := args.after()
+	if err != nil {
+		return none, &providers.ArgumentError{Err: err}
+	}
+	if args.Duration != "" && after <= 0 || call.Step.Released(call.Path) {
 		return none, nil
 	}
 	return none, &providers.SuspendError{Gate: call.Path, After: after, Message: cmp.Or(args.Message, "Suspended by field "+call.Path)}

@@ -31,9 +31,11 @@ type Options struct {
 
 // New returns the provider. Its function needs a step.
 func New(options Options) providers.Provider {
-	return providers.Provider{Name: "probe", Path: "vela/probe", Schema: schema, Functions: map[string]providers.Function{
-		"check": providers.Func(options.check),
-	}}
+	check := providers.Checked(providers.Func(options.check), func(spec probe.Spec) error {
+		_, err := runnable(spec)
+		return err
+	})
+	return providers.Provider{Name: "probe", Path: "vela/probe", Schema: schema, Functions: map[string]providers.Function{"check": check}}
 }
 
 // record is the note that a call keeps between attempts.
@@ -49,17 +51,19 @@ type result struct {
 	Samples []probe.Sample `json:"samples"`
 }
 
-// validate evaluates the expectation, which may run away like any CUE.
-func validate(ctx context.Context, spec probe.Spec) error {
-	defer watchdog.Rejoin(ctx)()
-	return spec.Validate()
+// runnable returns the probe as it is sampled, or why it cannot be.
+func runnable(spec probe.Spec) (probe.Spec, error) {
+	spec, err := spec.Expand(nil)
+	if err != nil {
+		return spec, err
+	}
+	return spec, spec.Validate()
 }
 
 func (o Options) check(ctx context.Context, call providers.Call, spec probe.Spec) (*result, error) {
-	spec, err := spec.Expand(nil)
-	if err == nil {
-		err = validate(ctx, spec)
-	}
+	leave := watchdog.Rejoin(ctx) // the expectation may run away like any CUE
+	spec, err := runnable(spec)
+	leave()
 	if err != nil {
 		return nil, providers.Permanent(&providers.ArgumentError{Err: err})
 	}

@@ -98,12 +98,8 @@ func releasing[Args releaseArgs](releaser Releaser) providers.Function {
 		}
 		return none, releaser.Release(ctx, call, scope, strategy)
 	})
-	function.Check = func(call providers.Call) (err error) {
-		var args Args
-		if call.Decode(&args) == nil { // or else the run has yet to supply some of them
-			_, _, err = args.release()
-		}
+	return providers.Checked(function, func(args Args) error {
+		_, _, err := args.release()
 		return err
-	}
-	return function
+	})
 }

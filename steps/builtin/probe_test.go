@@ -62,25 +62,32 @@ func TestProbeRefusesBadPropertiesBeforeAnySample(t *testing.T) {
 	server := steptest.Serve(t)
 	target := fmt.Sprintf("http: {url: %q", server.URL)
 	for properties, want := range map[string]string{
-		target + "}, intervall: 1s":       "interval",
-		target + ", expects: 'true'}":     "http.expects",
-		target + "}, successThreshold: 0": "successThreshold",
-		target + "}, onNoData: ignore":    "onNoData",
+		target + "}, intervall: 1s":            "interval",
+		target + ", expects: 'true'}":          "http.expects",
+		target + "}, successThreshold: 0":      "successThreshold",
+		target + "}, onNoData: ignore":         "onNoData",
+		"":                                     "a probe needs one of",
+		target + ", expect: 'code == 200'}":    `http.expect: reference "code" not found`,
+		target + "}, interval: soon":           `interval: "soon" is not a duration`,
+		"http: {service: '$(canary.service)'}": "$(canary.service) is not a variable",
 	} {
 		if err := steptest.Builtin(t, "probe", "properties: {"+properties+"}").Check(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", properties, err, want)
 		}
 	}
-	for properties, want := range map[string]string{
-		"":                                     "a probe needs one of",
-		target + ", expect: 'code == 200'}":    `http.expect: reference "code" not found`,
-		"kube: {kind: Job, name: migrate}":     "kube.apiVersion: a value is required",
-		target + "}, interval: soon":           `interval: "soon" is not a duration`,
-		"http: {service: '$(canary.service)'}": "$(canary.service) is not a variable",
-	} {
-		steptest.Builtin(t, "probe", "properties: {"+properties+"}").Expect(engine.Failed, want)
-	}
+	steptest.Builtin(t, "probe", "properties: {kube: {kind: Job, name: migrate}}").Expect(engine.Failed, "kube.apiVersion: a value is required")
 	steptest.Equal(t, server.Lines(), "[]")
+}
+
+func TestProbeJudgesAnInputOnlyOnceItHasArrived(t *testing.T) {
+	for key, want := range map[string]string{"http.url": "http.url: it must start with", "http": "http"} {
+		run := steptest.Builtin(t, "probe", fmt.Sprintf("inputs: [{from: given, parameterKey: %s}]", key))
+		if err := run.Check(); err != nil {
+			t.Errorf("%s: %v", key, err)
+		}
+		run.Values = map[string]engine.Value{"given": {JSON: "nowhere"}}
+		run.Expect(engine.Failed, want)
+	}
 }
 
 func TestProbeStoresNoSecretThatItWasGiven(t *testing.T) {

@@ -5,9 +5,9 @@
   properties: {duration: 0s}
   want: {phase: succeeded, calls: []}
 
-- name: fails on a bad duration
+- name: refuses a bad duration
   properties: {duration: soon}
-  want: {phase: failed, message: 'suspend: duration: time: invalid duration "soon"', calls: []}
+  want: {error: 'duration: "soon" is not a duration such as 30s or 5m'}
 
 - name: can be resumed before its duration is over
   properties: {duration: 90s, message: Check the dashboards}
