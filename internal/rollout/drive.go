@@ -52,6 +52,12 @@ func (k *Keeper) advance(ctx context.Context, ledger *apply.Ledger, r *release) 
 			// Routes and Services that are not the Application's are not watched.
 			return earliest(earliest(p.wakeAt, reportAt), p.now.Add(backstop)), nil
 		}
+		// Storing a decision has just proved as much.
+		if !decided {
+			if current, err := r.isCurrent(ctx, ledger); err != nil || !current {
+				return p.now, err
+			}
+		}
 		if err := k.carryOut(ctx, ledger, r, p.writes, ofThisRun); err != nil {
 			return wakeAt, err
 		}

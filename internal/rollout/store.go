@@ -146,6 +146,13 @@ func (k *Keeper) save(ctx context.Context, ledger *apply.Ledger, r *release, nex
 	return decided, dueAt, nil
 }
 
+// isCurrent asks the API server whether the record is still as this process knows it. A deposed
+// leader could otherwise follow an old record with objects that it has read afresh.
+func (r *release) isCurrent(ctx context.Context, ledger *apply.Ledger) (bool, error) {
+	live, err := ledger.Client.Find(identity.Without(ctx), r.stored.Ref())
+	return live != nil && live.ResourceVersion == r.stored.ResourceVersion, err
+}
+
 // patch changes an object, provided that nobody else has since it was read.
 func patch(ctx context.Context, ledger *apply.Ledger, live *clusters.Object, change tree) (*clusters.Object, error) {
 	metadata, _ := change["metadata"].(tree)

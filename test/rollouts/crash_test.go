@@ -1,6 +1,7 @@
 package rollouts_test
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -175,8 +176,12 @@ func TestADeposedLeaderCannotRaiseTheWeight(t *testing.T) {
 	var routes gatewayv1.HTTPRouteList
 	w.list(&routes)
 	generation, conflicts := routes.Items[0].Generation, w.conflicts.Load()
+	old.wire.Take()
 	resume()
 	w.eventually(func() error { return expect(w.conflicts.Load() > conflicts, "a write of the old leader to be refused") })
+	w.eventually(func() error { // whatever it does next, it has then done
+		return expect(slices.ContainsFunc(old.wire.TakeLines(), func(line string) bool { return strings.HasPrefix(line, "GET configmaps/shop-release-") }), "it to read its record")
+	})
 	if w.list(&routes); routes.Items[0].Generation != generation {
 		t.Errorf("I14: the old leader wrote the route: %+v", routes.Items[0].Spec)
 	}
