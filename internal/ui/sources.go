@@ -3,8 +3,10 @@ package ui
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/lateen-dev/lateen/api/v1alpha1"
@@ -17,7 +19,19 @@ import (
 // outlineOfSnapshot returns the steps as the controller makes them. The status tells of their faults.
 func outlineOfSnapshot(ctx context.Context, snapshot *v1beta1.Snapshot) engine.Outline {
 	planned, _ := plan.Inspect(ctx, snapshot.Application.DeepCopy(), plan.Frozen(snapshot, nil))
-	return planned.Workflow.Outline()
+	outline := planned.Workflow.Outline()
+	for i, step := range outline {
+		// A step that applies a component is shown with all of it, where the plan only names it.
+		target, isApply := plan.TargetOf(step.SubStep)
+		if component, known := planned.Component(target.Component); isApply && known {
+			text, _ := json.Marshal(struct { // it was decoded from JSON
+				plan.Target
+				Value v1beta1.Component `json:"value"`
+			}{target, plan.Bare(component)})
+			outline[i].Properties = &runtime.RawExtension{Raw: text}
+		}
+	}
+	return outline
 }
 
 func outlineOfRun(ctx context.Context, c client.Reader, run *v1alpha1.WorkflowRun) (engine.Outline, error) {
