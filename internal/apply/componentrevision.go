@@ -14,12 +14,12 @@ import (
 )
 
 // KeepComponentRevision records a ControllerRevision and creates it. One that exists is left as it is.
-func (l *Ledger) KeepComponentRevision(ctx context.Context, manifest *Manifest) error {
+func (l *Ledger) KeepComponentRevision(ctx context.Context, component string, manifest *Manifest) error {
 	d, err := l.prepare(manifest, l.stamp)
 	if err != nil {
 		return err
 	}
-	entry := v1beta1.ManagedResource{AppliedResource: ResourceOf(d.ref), Component: d.subject.Labels[oam.LabelComponent]}
+	entry := v1beta1.ManagedResource{AppliedResource: ResourceOf(d.ref), Component: component}
 	if err := l.editComponentRevisions(ctx, change{entry: entry}); err != nil {
 		return err
 	}

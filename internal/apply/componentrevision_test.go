@@ -9,9 +9,9 @@ func TestComponentRevisionsAreTrackedPrunedAndDeleted(t *testing.T) {
 	w := newWorld(t)
 	r := w.app("shop")
 	for _, name := range []string{"web-v1", "web-v2", "web-v3", "web-v1"} {
-		revision := "{apiVersion: apps/v1, kind: ControllerRevision, revision: 1, data: {}, metadata: {name: " + name + ", labels: {app.oam.dev/component: web}}}"
+		revision := "{apiVersion: apps/v1, kind: ControllerRevision, revision: 1, data: {}, metadata: {name: " + name + "}}"
 		r = r.next()
-		w.must(r.KeepComponentRevision(t.Context(), r.manifests(revision)[0]))
+		w.must(r.KeepComponentRevision(t.Context(), "web", r.manifests(revision)[0]))
 		r.deploy(strings.Replace(configMap("web", "1"), "labels: {", "labels: {app.oam.dev/revision: "+name+", ", 1))
 	}
 	w.must(r.PruneComponentRevisions(t.Context(), 1))

@@ -128,10 +128,10 @@ func (d *Delivery) keepRevision(ctx context.Context, instance policy.Instance, r
 	object.SetGroupVersionKind(controllerRevisionKind)
 	object.SetName(name)
 	object.SetNamespace(d.placeOf(instance).namespace)
-	object.SetLabels(map[string]string{
-		labelRevisionOf: instance.Name, oam.LabelComponent: instance.Name, labelRevisionHash: hash, oam.LabelCluster: instance.Cluster,
-	})
-	if err := d.ledger.KeepComponentRevision(ctx, apply.NewManifest(object)); err != nil {
+	// Not oam.LabelComponent, which workloads select by: a StatefulSet or DaemonSet would adopt the
+	// revision as one of its own, and could take it for the current one whatever its template says.
+	object.SetLabels(map[string]string{labelRevisionOf: instance.Name, labelRevisionHash: hash, oam.LabelCluster: instance.Cluster})
+	if err := d.ledger.KeepComponentRevision(ctx, instance.Name, apply.NewManifest(object)); err != nil {
 		return fmt.Errorf("component %q: %w", instance.Name, err)
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/lateen-dev/lateen/api/oam"
@@ -177,6 +178,16 @@ func TestAnExternalRevisionIsSettledBeforeRendering(t *testing.T) {
 
 	w.deploy("components: [%s]", configMap("other", "1"))
 	awaitGone[appsv1.ControllerRevision](w, "db-blue-v7")
+}
+
+func TestAWorkloadDoesNotAdoptItsComponentsRevision(t *testing.T) {
+	w := parallel(t)
+	for i, image := range []string{"db:1", "db:2"} {
+		w.deploy(`components: [{name: db, type: statefulset, externalRevision: db-blue, properties: {image: %q}}]`, image)
+		w.awaitRunning(fmt.Sprintf("shop-v%d", i+1))
+		equal(w, "the pod's image", get[corev1.Pod](w, "db-0").Spec.Containers[0].Image, image)
+	}
+	equal(w, "owners of the revision", len(get[appsv1.ControllerRevision](w, "db-blue").OwnerReferences), 0)
 }
 
 func TestComponentRevisionsAreNumberedReusedAndPruned(t *testing.T) {
