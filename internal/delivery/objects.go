@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -83,7 +84,6 @@ func (o Objects) locate(step providers.Step, cluster string, object *unstructure
 
 // Apply implements kube.Objects.
 func (o Objects) Apply(ctx context.Context, step providers.Step, cluster string, objects ...*unstructured.Unstructured) ([]*unstructured.Unstructured, error) {
-	manifests := make([]*apply.Manifest, len(objects))
 	for i, object := range objects {
 		if object.GetName() == "" {
 			if err := generateName(ctx, step, object, i); err != nil {
@@ -97,6 +97,16 @@ func (o Objects) Apply(ctx context.Context, step providers.Step, cluster string,
 			}
 		}
 		o.locate(step, clusters.RefOf(object).Cluster, object)
+	}
+	if !slices.ContainsFunc(objects, func(object *unstructured.Unstructured) bool { return o.isFleeting(step, object) }) {
+		return o.applyAll(ctx, step, objects...)
+	}
+	return o.applyOneByOne(ctx, step, objects)
+}
+
+func (o Objects) applyAll(ctx context.Context, step providers.Step, objects ...*unstructured.Unstructured) ([]*unstructured.Unstructured, error) {
+	manifests := make([]*apply.Manifest, len(objects))
+	for i, object := range objects {
 		manifests[i] = apply.NewManifest(object)
 	}
 	live, err := o.writer.Apply(ctx, v1beta1.CreatorWorkflow, manifests)
@@ -186,7 +196,9 @@ func (o Objects) List(ctx context.Context, step providers.Step, cluster string, 
 
 // Delete implements kube.Objects.
 func (o Objects) Delete(ctx context.Context, step providers.Step, cluster string, identity *unstructured.Unstructured) error {
-	return forStep(o.writer.Delete(ctx, o.locate(step, cluster, identity)), step)
+	ref := o.locate(step, cluster, identity)
+	forgetJob(step, ref)
+	return forStep(o.writer.Delete(ctx, ref), step)
 }
 
 // Patch implements kube.Objects.

@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"testing"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1alpha1"
@@ -84,4 +87,32 @@ func TestAWorkflowRunKeepsWhatItStartedWith(t *testing.T) {
 	w.edit(run, operate.Resume(""))
 	w.awaitRun(v1alpha1.RunSucceeded)
 	equal(w, "value", w.data("first", "v"), "first")
+}
+
+func TestAWorkflowRunNeverRunsAJobAgainAfterItsTTL(t *testing.T) {
+	const job = `{apiVersion: "batch/v1", kind: "Job", metadata: {name: "once", namespace: context.namespace}, spec: {ttlSecondsAfterFinished: 600,
+		template: spec: {restartPolicy: "Never", containers: [{name: "main", image: parameter.image}]}}}`
+	for image, want := range map[string]v1alpha1.RunPhase{"job:1": v1alpha1.RunSucceeded, "job:never-ready": v1alpha1.RunFailed} {
+		t.Run(image, func(t *testing.T) {
+			w := parallel(t)
+			w.define(`import ("vela/builtin", "vela/kube")
+				migrate: type: "workflow-step"
+				template: {
+					job: kube.#Apply & {$params: value: %s}
+					wait: builtin.#ConditionalWait & {$params: continue: job.$returns.value.status.completionTime != _|_}
+					hold: builtin.#Suspend
+				}`, job)
+			w.startRun("workflowSpec: {steps: [{name: migrate, type: migrate, properties: {image: %q}}]}", image)
+			run := await(w, appName, func(run *v1alpha1.WorkflowRun) error {
+				if step := stepOf(run, "migrate"); want == v1alpha1.RunSucceeded && step.Reason != v1alpha1.ReasonSuspend || step.Reason == "" {
+					return fmt.Errorf("the step is %+v", step)
+				}
+				return nil
+			})
+			w.must(cluster.Delete(w.Context(), get[batchv1.Job](w, "once"), client.PropagationPolicy(metav1.DeletePropagationBackground))) // as its TTL would
+			w.edit(run, operate.Resume(""))
+			w.awaitRun(want)
+			equal(w, "the Job is back", exists[batchv1.Job](w, "once"), false)
+		})
+	}
 }
