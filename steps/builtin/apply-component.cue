@@ -1,5 +1,3 @@
-import "vela/oam"
-
 "apply-component": {
 	type:        "workflow-step"
 	description: "Applies one component with its traits, and waits until it is healthy."
@@ -20,11 +18,16 @@ template: {
 		value?: {...}
 	}
 
-	apply: oam.#ApplyComponent & {
+	// This is oam.#ApplyComponent, written out: `vela show` cannot read a template that imports vela/oam.
+	// To declare `$returns` would have the live objects filled in even when no output reads them.
+	apply: {
+		#do:       "component-apply"
+		#provider: "oam"
 		$params: {
-			value:     parameter.value
-			cluster:   parameter.cluster
-			namespace: parameter.namespace
+			value:       parameter.value
+			cluster:     parameter.cluster
+			namespace:   parameter.namespace
+			waitHealthy: true
 		}
 	}
 

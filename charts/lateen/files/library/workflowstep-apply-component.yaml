@@ -13,10 +13,14 @@ metadata:
 spec:
   schematic:
     cue:
-      template: "import \"vela/oam\"\nparameter: {\n\t// +usage=The name of the component\n\tcomponent:
+      template: "parameter: {\n\t// +usage=The name of the component\n\tcomponent:
         string\n\t// +usage=The cluster to apply it to; by default the local one\n\tcluster:
         *\"\" | string\n\t// +usage=The namespace to apply it in; by default the Application's\n\tnamespace:
         *\"\" | string\n\t// +ignore\n\t// +usage=The component itself, which the
-        controller fills in\n\tvalue?: {...}\n}\n\napply: oam.#ApplyComponent & {\n\t$params:
-        {\n\t\tvalue:     parameter.value\n\t\tcluster:   parameter.cluster\n\t\tnamespace:
-        parameter.namespace\n\t}\n}\n\noutput:  apply.$returns.output\noutputs: apply.$returns.outputs\n"
+        controller fills in\n\tvalue?: {...}\n}\n\n// This is oam.#ApplyComponent,
+        written out: `vela show` cannot read a template that imports vela/oam.\n//
+        To declare `$returns` would have the live objects filled in even when no output
+        reads them.\napply: {\n\t#do:       \"component-apply\"\n\t#provider: \"oam\"\n\t$params:
+        {\n\t\tvalue:       parameter.value\n\t\tcluster:     parameter.cluster\n\t\tnamespace:
+        \  parameter.namespace\n\t\twaitHealthy: true\n\t}\n}\n\noutput:  apply.$returns.output\noutputs:
+        apply.$returns.outputs\n"
