@@ -29,7 +29,7 @@ func FuzzParseCUE(f *testing.F) {
 
 // Old idioms are rewritten without a panic, and what does not compile has a place.
 func FuzzLegacyText(f *testing.F) {
-	for _, seed := range []string{"a: 7 div 2 mod 3", "a: b quo\n2, b: 1 rem", "a: [1] + b, b: 2 * [0]", "a: \"\"\"\n  x\n\t\"\"\"", `a: "\(1 div 1) div"`} {
+	for _, seed := range []string{"[A=0]", "a: 7 div 2 mod 3", "a: b quo\n2, b: 1 rem", "a: [1] + b, b: 2 * [0]", "a: \"\"\"\n  x\n\t\"\"\"", `a: "\(1 div 1) div"`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {

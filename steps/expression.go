@@ -33,7 +33,7 @@ func (e expression) names() (names []string) {
 
 func (e expression) evaluate(scope cue.Value) cue.Value {
 	// Most are plain paths, for which the scope need not be evaluated again.
-	if path := cue.ParsePath(e.text); path.Err() == nil && len(e.file.Unresolved) == 1 {
+	if path, err := cuevalue.ParsePath(e.text); err == nil && len(e.file.Unresolved) == 1 {
 		for _, selector := range path.Selectors() {
 			if scope, _ = scope.Default(); scope.Exists() {
 				scope = scope.LookupPath(cue.MakePath(selector))

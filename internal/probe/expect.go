@@ -10,7 +10,6 @@ import (
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/cuecontext"
-	"cuelang.org/go/cue/parser"
 	"cuelang.org/go/cue/token"
 
 	"github.com/lateen-dev/lateen/internal/cuevalue"
@@ -37,7 +36,7 @@ func parseExpectation(source string) (expectation, error) {
 	if len(source) > maxExpectation {
 		return expectation{}, providers.Permanent(fmt.Errorf("expect: it is longer than %d bytes", maxExpectation))
 	}
-	expr, err := parser.ParseExpr("expect", source)
+	expr, err := cuevalue.ParseExpr("expect", source)
 	if err != nil {
 		return expectation{}, providers.Permanent(fmt.Errorf("expect: %w", cuevalue.Explain(err)))
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"cuelang.org/go/cue"
+
+	"github.com/lateen-dev/lateen/internal/cuevalue"
 )
 
 // maxIndex bounds how far Set may lengthen a list.
@@ -25,8 +27,8 @@ func Parse(text string) (path Path, err error) {
 		}
 		return path, nil
 	}
-	parsed := cue.ParsePath(text)
-	if err := parsed.Err(); err != nil {
+	parsed, err := cuevalue.ParsePath(text)
+	if err != nil {
 		return nil, err
 	}
 	for _, selector := range parsed.Selectors() {

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"cuelang.org/go/cue/cuecontext"
-	"cuelang.org/go/cue/parser"
 	"github.com/prometheus/client_golang/api"
 	prometheus "github.com/prometheus/client_golang/api/prometheus/v1"
 	"github.com/prometheus/common/model"
 
+	"github.com/lateen-dev/lateen/internal/cuevalue"
 	"github.com/lateen-dev/lateen/providers"
 	"github.com/lateen-dev/lateen/providers/internal/exchange"
 )
@@ -68,7 +68,7 @@ func Meets(value float64, condition string) (bool, error) {
 		return false, nil
 	}
 	finite := max(-math.MaxFloat64, min(value, math.MaxFloat64))
-	if comparison, err := parser.ParseExpr("condition", strconv.FormatFloat(finite, 'f', -1, 64)+" "+condition); err == nil {
+	if comparison, err := cuevalue.ParseExpr("condition", strconv.FormatFloat(finite, 'f', -1, 64)+" "+condition); err == nil {
 		if met, err := cuecontext.New().BuildExpr(comparison).Bool(); err == nil {
 			return met, nil
 		}
