@@ -1,7 +1,6 @@
 package engine_test
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/engine"
+	"github.com/lateen-dev/lateen/internal/seeded"
 )
 
 // generator draws workflows in which steps refer only to earlier ones.
@@ -155,12 +155,7 @@ func (o *owner) end(dependsOn map[string][]string) map[string]string {
 
 // check runs a property on a fake clock, with a fixed seed unless -rapid.seed gives one.
 func check(t *testing.T, property func(*rapid.T)) {
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		if err := flag.Set("rapid.seed", "1"); err != nil {
-			t.Fatal(err)
-		}
-	}
-	rapid.Check(t, func(t *rapid.T) { rapid.SyncTest(t, property) })
+	seeded.Check(t, func(t *rapid.T) { rapid.SyncTest(t, property) })
 }
 
 func (o *owner) turnAndMaybeCrash(t *rapid.T, dependsOn map[string][]string) {

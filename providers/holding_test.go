@@ -1,13 +1,14 @@
 package providers_test
 
 import (
-	"flag"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/lateen-dev/lateen/internal/seeded"
 )
 
 // unanalysable is syntax whose references are not followed. With it in a template, every result
@@ -97,13 +98,8 @@ func (g *generator) nested(name string, depth int) string {
 }
 
 func TestHoldingResultsBackChangesNoCall(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
-		if err := seed.Value.Set("1"); err != nil {
-			t.Fatal(err)
-		}
-	}
 	p := newProbe()
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		g := &generator{T: t}
 		source := local + g.declarations(0) + "\n" + g.declarations(0)
 		wantErr := p.start(t, source+unanalysable).Run(t.Context(), nil)
