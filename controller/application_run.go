@@ -174,7 +174,7 @@ func (a *application) reopenRun(ctx context.Context) error {
 }
 
 func (a *application) execute(run *appRun, recorded v1alpha1.Progress, memory *engine.Memory, store *runstore.Store) {
-	options := steps.Options{Name: a.name.Name, Namespace: a.name.Namespace, Context: run.release.StepContext(), Observer: a.core.Observer}
+	options := steps.Options{Name: a.name.Name, Namespace: a.name.Namespace, Context: run.release.StepContext(), Observer: a.Observer}
 	if run.release.Debug() {
 		options.Debug = store.Debug
 	}

@@ -82,11 +82,12 @@ func (r *record[S]) write(ctx context.Context, status *S) error {
 		return err
 	}
 	written, err := r.client.UpdateStatus(identity.Without(ctx), r.object, json.RawMessage(text))
-	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
+	switch {
+	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
 		return r.overtaken(ctx)
-	} else if isTooLarge(err) {
+	case isTooLarge(err):
 		return errStatusTooLarge
-	} else if err != nil {
+	case err != nil:
 		r.unconfirmed = text
 		return fmt.Errorf("write the status: %w", err)
 	}

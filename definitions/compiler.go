@@ -102,8 +102,7 @@ func (c *Compiler) compileOnce(name, source string) (*Template, error) {
 // the line in that file.
 func (c *Compiler) CompileDefinition(def *Definition) (*Template, error) {
 	template, err := c.compileOnce(def.family(), def.Source)
-	var placed *SourceError
-	if errors.As(err, &placed) {
+	if placed, ok := errors.AsType[*SourceError](err); ok {
 		return nil, def.Fault(placed.Line, placed.Cause)
 	}
 	return template, err

@@ -192,8 +192,7 @@ func (e *SourceError) Error() string {
 
 // at places err at the position that CUE gives for it, or else at pos.
 func at(pos token.Pos, err error) *SourceError {
-	var placed *SourceError
-	if errors.As(err, &placed) {
+	if placed, ok := errors.AsType[*SourceError](err); ok {
 		return placed
 	}
 	if cause := cuevalue.Cause(err); cause != nil {

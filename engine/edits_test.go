@@ -108,9 +108,11 @@ func TestTerminateStartsOnlyStepsWithAnIf(t *testing.T) {
 		- {name: c, type: ok, dependsOn: [a]}
 		- {name: d, type: poll, if: always}`), "terminated: a=succeeded b=failed/Terminate c=skipped d=succeeded"},
 		"between two retries": {inOrder(`- {name: a, type: error}`), "terminated: a=failed/Terminate"},
-		"in a group": {inOrder(`
+		"in a group": {
+			inOrder(`
 		- {name: g, type: step-group, mode: StepByStep, subSteps: [{name: a, type: wait}, {name: b, type: ok, if: always}]}`),
-			"terminated: g=failed/Terminate a=failed/Terminate b=skipped"},
+			"terminated: g=failed/Terminate a=failed/Terminate b=skipped",
+		},
 		"in a loop": {inOrder(`- {name: l, type: wait, forEach: {items: [1, 2]}}`), "terminated: l=failed/Terminate l-0=failed/Terminate l-1=skipped"},
 		"a consumer of a terminated step": {dag(`
 		- {name: a, type: wait, outputs: [{name: x, valueFrom: "1"}]}

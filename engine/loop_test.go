@@ -17,13 +17,15 @@ func TestLoops(t *testing.T) {
 		"in order":  {inOrder(`- {name: l, type: fail, forEach: {items: [a, b]}}`), "failed: l=failed/Action l-0=failed/Action l-1=skipped"},
 		"as a DAG":  {inOrder(`- {name: l, type: fail, forEach: {items: [a, b], mode: DAG}}`), "failed: l=failed/Action l-0=failed/Action l-1=failed/Action"},
 		"a timeout": {inOrder(`- {name: l, type: slow, timeout: 90s, forEach: {items: [a, b, c]}}`), "failed: l=failed/Timeout l-0=succeeded l-1=failed/Timeout l-2=skipped"},
-		"a body's names mean this iteration": {inOrder(`
+		"a body's names mean this iteration": {
+			inOrder(`
 		- {name: l, type: step-group, forEach: {items: [true, false]}, subSteps: [
 		    {name: a, type: ok, if: each.item, inputs: [{from: each.item}]},
 		    {name: b, type: ok, dependsOn: [a]},
 		    {name: c, type: ok, dependsOn: [a], if: a.skipped}]}
 		- {name: after, type: ok, if: a.skipped}`),
-			"succeeded: l=succeeded l-0-a=succeeded l-0-b=succeeded l-0-c=skipped l-1-a=skipped l-1-b=skipped l-1-c=succeeded after=skipped"},
+			"succeeded: l=succeeded l-0-a=succeeded l-0-b=succeeded l-0-c=skipped l-1-a=skipped l-1-b=skipped l-1-c=succeeded after=skipped",
+		},
 	})
 }
 

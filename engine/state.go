@@ -14,8 +14,6 @@ import (
 // state is the part of a node that a run changes.
 type state struct {
 	status v1alpha1.StepStatus
-	// position orders status entries by when they were first recorded.
-	position int
 
 	// cancel is set while an attempt is in flight.
 	cancel   context.CancelFunc

@@ -36,9 +36,9 @@ type probe struct {
 
 func newProbe() *probe {
 	p := &probe{}
-	echo := func(_ context.Context, call providers.Call, in text) (text, error) {
+	echo := func(ctx context.Context, call providers.Call, in text) (text, error) {
 		p.calls = append(p.calls, strings.TrimSuffix(call.Path+"="+in.Text, "="))
-		return text{in.Text + "!"}, nil
+		return text{in.Text + "!"}, ctx.Err()
 	}
 	flat := providers.Func(func(ctx context.Context, call providers.Call, in text) (map[string]any, error) {
 		out, err := echo(ctx, call, in)

@@ -77,8 +77,7 @@ func (s *Step) UnmarshalJSON(data []byte) error {
 	*s = Step{}
 	unknown, err := json.UnmarshalStrict(data, (*plain)(s), json.DisallowUnknownFields)
 	for _, problem := range unknown {
-		var field json.FieldError
-		if errors.As(problem, &field) {
+		if field, ok := errors.AsType[json.FieldError](problem); ok {
 			s.UnknownFields = append(s.UnknownFields, field.FieldPath())
 		}
 	}

@@ -88,7 +88,7 @@ func TestConcurrentStepsAreAllRecorded(t *testing.T) {
 	w := newWorld(t)
 	r := w.app("shop")
 	var steps sync.WaitGroup
-	for _, name := range strings.Fields("a b c d e f g h i j k l") {
+	for name := range strings.FieldsSeq("a b c d e f g h i j k l") {
 		steps.Go(func() {
 			if err := r.try(configMap(name, "1")); err != nil {
 				t.Error(err)

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"cuelang.org/go/cue"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -122,6 +121,6 @@ func dropUndecodable(object *unstructured.Unstructured, refusal error) (complain
 }
 
 func holdsQuantity(path treepath.Path) bool {
-	isOneOf := func(selector cue.Selector, names ...string) bool { return slices.Contains(names, selector.String()) }
+	isOneOf := func(selector fmt.Stringer, names ...string) bool { return slices.Contains(names, selector.String()) }
 	return isOneOf(path[len(path)-2], "requests", "limits", "hard", "capacity", "overhead") || isOneOf(path[len(path)-1], "sizeLimit", "averageValue", "divisor")
 }

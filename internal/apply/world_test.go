@@ -120,12 +120,8 @@ func (w *world) before(prefix string, act func()) {
 	})
 }
 
-// freeze makes the mirrors stale for the rest of the test, or until thaw.
-func (w *world) freeze() (thaw func()) {
-	thaw = w.wire.Freeze()
-	w.t.Cleanup(thaw)
-	return thaw
-}
+// freeze makes the mirrors stale for the rest of the test.
+func (w *world) freeze() { w.t.Cleanup(w.wire.Freeze()) }
 
 func (w *world) ref(id string) clusters.Ref {
 	kind, namespace, name := split(id)
@@ -154,11 +150,11 @@ func (w *world) get(id string) *unstructured.Unstructured {
 	return object
 }
 
-func (w *world) create(manifest string, options ...client.CreateOption) *unstructured.Unstructured {
+func (w *world) create(manifest string) *unstructured.Unstructured {
 	w.t.Helper()
 	object := parse(manifest)
 	object.SetNamespace(cmp.Or(object.GetNamespace(), w.namespace))
-	w.must(server.Other.Create(w.t.Context(), object, options...))
+	w.must(server.Other.Create(w.t.Context(), object))
 	return object
 }
 

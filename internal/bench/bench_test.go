@@ -118,7 +118,7 @@ func TestCases(t *testing.T) {
 		{"ticket", "objects: [{kind: Secret}], want: {}", "objects[0]: needs apiVersion"},
 		{"ticket", "timeout: 1m", "want: must be given"},
 		{"store", "timeout: 1m, want: {}", "timeout: does not apply to a component"},
-		{"store", "context: {nmae: x}, want: {}", `context.nmae: unknown field; did you mean "name"?`},
+		{"store", "context: {nme: x}, want: {}", `context.nme: unknown field; did you mean "name"?`},
 		{"absent", "want: {}", "there is no absent.cue or absent.yaml beside it"},
 	} {
 		got := run(t, b, test.definition, "- {name: it, "+test.fields+"}")

@@ -34,12 +34,12 @@ type clock struct {
 	start, now time.Time
 }
 
-func newClock(real bool) *clock {
+func newClock(isReal bool) *clock {
 	start := time.Date(2030, time.January, 2, 3, 4, 5, 0, time.UTC)
-	if real {
+	if isReal {
 		start = time.Now()
 	}
-	return &clock{real: real, start: start, now: start}
+	return &clock{real: isReal, start: start, now: start}
 }
 
 func (c *clock) read() time.Time {

@@ -46,7 +46,7 @@ func (c *testCase) validate(subject v1beta1.DefinitionType) error {
 	)
 	for i, attempt := range c.Attempts {
 		source := c.source.Field("attempts").Item(i)
-		err = cmp.Or(err, attempt.changes.validate(source),
+		err = cmp.Or(err, attempt.validate(source),
 			refuseFields(source.Field("want"), ofWant, subject), attempt.Want.validate(source.Field("want")))
 	}
 	return err

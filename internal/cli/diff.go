@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	textdiff "github.com/rogpeppe/go-internal/diff"
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
 	"github.com/lateen-dev/lateen/api/v1beta1"
@@ -135,8 +135,7 @@ func (c *diffCommand) print(changes []diff.Change) (differs bool, err error) {
 // printPatch prints a unified diff, or nothing for equal texts.
 func printPatch(p *display.Printer, oldName, before, newName, after string) {
 	tones := map[byte]display.Tone{'-': display.Bad, '+': display.Good, '@': display.Busy}
-	_, hunks, _ := strings.Cut(string(textdiff.Diff(oldName, []byte(before), newName, []byte(after))), "\n") // the first line repeats the names
-	for line := range strings.Lines(hunks) {
+	for line := range strings.Lines(udiff.Unified(oldName, newName, before, after)) {
 		p.Line(tones[line[0]], "%s", strings.TrimSuffix(line, "\n"))
 	}
 }

@@ -83,9 +83,13 @@ func ownerRow(owner client.Object) display.Row {
 		message = deploy.HoldUp(owner)
 	}
 	return display.Row{
-		{Text: owner.GetNamespace()}, {Text: owner.GetName()}, {Text: kind},
+		{Text: owner.GetNamespace()},
+		{Text: owner.GetName()},
+		{Text: kind},
 		{Text: cmp.Or(state.Phase, "new"), Tone: toneOf(state)},
-		{Text: healthy}, {Text: age(owner)}, {Text: display.Shorten(message, messageWidth)},
+		{Text: healthy},
+		{Text: age(owner)},
+		{Text: display.Shorten(message, messageWidth)},
 	}
 }
 

@@ -99,25 +99,22 @@ func (m *Members) Names() []string {
 	return append([]string{oam.LocalCluster}, slices.Sorted(maps.Keys(m.Labels()))...)
 }
 
-// Check returns an [*UnknownError] for a cluster that is not registered.
+// Check returns an [*UnknownError] for a cluster that is not registered. It asks the API server
+// before it says so, since what is left on an unknown cluster is abandoned.
 func (m *Members) Check(cluster string) (err error) {
-	if Normal(cluster) != "" {
-		_, err = m.secretOf(cluster)
+	if Normal(cluster) == "" {
+		return nil
 	}
-	return err
-}
-
-// secretOf asks the API server before it gives up, since what is left on an unknown cluster is abandoned.
-func (m *Members) secretOf(cluster string) (secret *Object, err error) {
-	if secret = m.secrets.Get(m.namespace, cluster); secret == nil && !strings.ContainsAny(cluster, "/%") {
+	secret := m.secrets.Get(m.namespace, cluster)
+	if secret == nil && !strings.ContainsAny(cluster, "/%") {
 		if secret, err = m.registry.Find(m.lifetime, Ref{Kind: secretKind, Namespace: m.namespace, Name: cluster}); err != nil {
-			return nil, fmt.Errorf("find the cluster %q: %w", cluster, err)
+			return fmt.Errorf("find the cluster %q: %w", cluster, err)
 		}
 	}
 	if secret == nil || secret.Labels[LabelCredentialType] == "" {
-		return nil, &UnknownError{cluster}
+		return &UnknownError{cluster}
 	}
-	return secret, nil
+	return nil
 }
 
 func (m *Members) member(cluster string) (*member, error) {
@@ -127,7 +124,7 @@ func (m *Members) member(cluster string) (*member, error) {
 	if known != nil {
 		return known, nil
 	}
-	if _, err := m.secretOf(cluster); err != nil {
+	if err := m.Check(cluster); err != nil {
 		return nil, err
 	}
 	m.mu.Lock()

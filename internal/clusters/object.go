@@ -125,7 +125,7 @@ func (o *Object) Decode(into any) error {
 	if err != nil {
 		return err
 	}
-	text := append(head[:len(head)-1], o.content...)
+	text := slices.Concat(head[:len(head)-1], o.content)
 	if o.status != nil {
 		text = append(append(text, `,"status":`...), o.status...)
 	}

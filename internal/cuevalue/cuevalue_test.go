@@ -18,7 +18,9 @@ func TestTreesSurviveATripThroughCUE(t *testing.T) {
 	for _, tree := range []any{
 		nil, true, "", int64(0), int64(math.MaxInt64), int64(math.MinInt64), int64(1<<53 + 1), 0.5, -1e-9, 1e300,
 		`\(context.name) """ \ ' é` + "\n\t\r\x00\ufeff",
-		[]any{}, map[string]any{}, []any{nil, []any{int64(-1)}},
+		[]any{},
+		map[string]any{},
+		[]any{nil, []any{int64(-1)}},
 		map[string]any{"_hidden": nil, "#def": "x", "a.b/c": "y", "": "z", "0": true, "if": "w"},
 	} {
 		path := cue.ParsePath("a.b")

@@ -107,10 +107,10 @@ func (d *Delivery) stagesOf(component v1beta1.Component) []v1beta1.Stage {
 	})
 }
 
-// liveObject is a live object with its place among its component's outputs. Object is nil if it is gone.
+// liveObject is a live object with its place among its component's outputs. live is nil if it is gone.
 type liveObject struct {
 	v1beta1.DeployedObject
-	*clusters.Object
+	live *clusters.Object
 }
 
 func (d *Delivery) applyThrough(ctx context.Context, step providers.Step, last v1beta1.Stage, rendered *rendering, record v1beta1.DeployedComponent) ([]liveObject, error) {
@@ -130,7 +130,7 @@ func (d *Delivery) applyThrough(ctx context.Context, step providers.Step, last v
 		return nil, err
 	}
 	for i, object := range applied {
-		live[i].Object = object
+		live[i].live = object
 	}
 	return live, nil
 }

@@ -40,20 +40,19 @@ func (d *Delivery) revisionHash(instance policy.Instance) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	sum := sha256.New()
-	fmt.Fprintln(sum, entry, instance.ReplicaKey)
 	definition, err := d.release.Definition(v1beta1.ComponentType, instance.Type)
-	for _, trait := range instance.Traits {
-		if err == nil {
-			fmt.Fprintln(sum, definition.Hash)
-			definition, err = d.release.Definition(v1beta1.TraitType, trait.Type)
-		}
-	}
 	if err != nil {
 		return "", err
 	}
-	fmt.Fprintln(sum, definition.Hash)
-	return hex.EncodeToString(sum.Sum(nil)[:8]), nil
+	text := fmt.Appendln(fmt.Appendln(nil, entry, instance.ReplicaKey), definition.Hash)
+	for _, trait := range instance.Traits {
+		if definition, err = d.release.Definition(v1beta1.TraitType, trait.Type); err != nil {
+			return "", err
+		}
+		text = fmt.Appendln(text, definition.Hash)
+	}
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:8]), nil
 }
 
 // revisionName settles `context.revision` before rendering. It is empty where the renderer can tell.

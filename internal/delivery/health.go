@@ -25,9 +25,9 @@ func versionsOf(live []liveObject, reached v1beta1.Stage) string {
 	var versions strings.Builder
 	versions.WriteString(string(reached))
 	for _, object := range live {
-		if versions.WriteByte(' '); object.Object != nil {
+		if versions.WriteByte(' '); object.live != nil {
 			// A Job that is gone has a stand-in, with no version.
-			versions.WriteString(string(object.Object.UID) + object.Object.ResourceVersion)
+			versions.WriteString(string(object.live.UID) + object.live.ResourceVersion)
 		}
 	}
 	return versions.String()
@@ -47,11 +47,11 @@ func (d *Delivery) knownHealth(instance policy.Instance, versions string) (v1bet
 func (d *Delivery) judge(step providers.Step, instance policy.Instance, live []liveObject, reached v1beta1.Stage) (status v1beta1.ComponentStatus, objects []render.Object, err error) {
 	var missing string
 	for _, object := range live {
-		if object.Object == nil {
+		if object.live == nil {
 			missing = cmp.Or(missing, apply.RefOf(object.AppliedResource).String()+" is gone")
 			continue
 		}
-		decoded, err := object.Object.Unstructured()
+		decoded, err := object.live.Unstructured()
 		if err != nil {
 			return status, nil, err
 		}

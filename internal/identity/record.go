@@ -15,7 +15,7 @@ import (
 const (
 	// Annotation holds the record of an object's authors. Only admission and the controller can write it.
 	Annotation = "lateen.dev/identity"
-	// TakeOver, as a value of Annotation, asks admission to record the requester alone.
+	// TakeOver is the value of Annotation that asks admission to record the requester alone.
 	TakeOver = "me"
 
 	// extraCoauthors goes with an impersonated request, so that what it creates has the same

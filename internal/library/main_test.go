@@ -162,12 +162,12 @@ func (f fixture) awaitStatus(kind, name, want string) {
 	})
 }
 
-// awaitNames waits until the namespace has these objects of a kind that are labelled, and no others.
-func (f fixture) awaitNames(kind, want string) {
+// awaitRevisions waits until the namespace has these DefinitionRevisions that are labelled, and no others.
+func (f fixture) awaitRevisions(want string) {
 	f.Helper()
 	f.eventually(want, func() string {
 		list := &unstructured.UnstructuredList{}
-		list.SetGroupVersionKind(f.object(kind, "", "").GroupVersionKind())
+		list.SetGroupVersionKind(f.object("DefinitionRevision", "", "").GroupVersionKind())
 		f.must(server.Other.List(f.Context(), list, client.InNamespace(f.namespace)))
 		var names []string
 		for _, item := range list.Items {

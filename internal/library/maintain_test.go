@@ -92,14 +92,14 @@ func TestHistoryLimitedToTwoKeepsAPinnedRevision(t *testing.T) {
 	for n := 1; n <= 5; n++ {
 		f.edit(n)
 	}
-	f.awaitNames("DefinitionRevision", "web-v1 web-v3 web-v4 web-v5")
+	f.awaitRevisions("web-v1 web-v3 web-v4 web-v5")
 	f.awaitSource(r, component, "web@v1", "n: 1")
 	if _, err := r.Lookup(component, f.namespace, "web@v2", false); err == nil {
 		t.Error("a pruned revision is still found")
 	}
 	released.Store(true)
 	f.edit(6)
-	f.awaitNames("DefinitionRevision", "web-v4 web-v5 web-v6")
+	f.awaitRevisions("web-v4 web-v5 web-v6")
 }
 
 func TestANamedRevisionIsNeverRewritten(t *testing.T) {
@@ -132,7 +132,7 @@ func TestNamesakesOfDifferentKindsHaveTheirOwnRevisions(t *testing.T) {
 	f.awaitSource(r, component, "web@v1", "n: 1")
 	f.edit(2)
 	f.edit(3)
-	f.awaitNames("DefinitionRevision", "web-v1-trait web-v2 web-v3")
+	f.awaitRevisions("web-v1-trait web-v2 web-v3")
 	f.awaitSource(r, trait, "web@v1", "trait: 1")
 }
 
@@ -142,13 +142,13 @@ func TestANumberNeverComesToMeanAnotherSpec(t *testing.T) {
 	r := f.maintain(library.Options{})
 	f.edit(2)
 	f.delete("DefinitionRevision", "web-v2")
-	f.awaitNames("DefinitionRevision", "web-v2")
+	f.awaitRevisions("web-v2")
 
 	r.stop()
 	f.delete("DefinitionRevision", "web-v2")
 	f.apply(webKind, "web", spec("n: 3"))
 	f.maintain(library.Options{})
-	f.awaitNames("DefinitionRevision", "web-v3")
+	f.awaitRevisions("web-v3")
 }
 
 func TestARestartWritesNothing(t *testing.T) {

@@ -65,7 +65,7 @@ func (f Flow) compile(steps []v1alpha1.Step, modes v1alpha1.Modes, whole problem
 		}
 		found := problem.Site{}.Within(problem.Step, fault.Step, f.Declared[fault.Position].Field(fault.Field).Place).Wrap(fault)
 		if unknown, ok := errors.AsType[*engine.UnknownStepError](err); ok {
-			found.Suggest(unknown.Name, slices.Values(names))
+			found = found.Suggest(unknown.Name, slices.Values(names))
 		}
 		found.Step, problems = fault.Step, append(problems, found)
 	}

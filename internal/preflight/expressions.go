@@ -32,7 +32,7 @@ func parseExpression(text, field string, site problem.Site) *expression {
 	e := &expression{field: field, site: site}
 	file, err := parser.ParseFile(field, text)
 	if err != nil {
-		e.mistake("%v", cuevalue.Explain(err))
+		e.report(e.mistake("%v", cuevalue.Explain(err)))
 	} else {
 		e.file = file
 	}
@@ -40,10 +40,10 @@ func parseExpression(text, field string, site problem.Site) *expression {
 }
 
 func (e *expression) mistake(format string, args ...any) *problem.Problem {
-	found := e.site.Wrap(fmt.Errorf("%s: %w", e.field, fmt.Errorf(format, args...))).Rated(problem.Mistake)
-	e.problems = append(e.problems, found)
-	return found
+	return e.site.Wrap(fmt.Errorf("%s: %w", e.field, fmt.Errorf(format, args...))).Rated(problem.Mistake)
 }
+
+func (e *expression) report(found *problem.Problem) { e.problems = append(e.problems, found) }
 
 // checkScope reports the names that neither the scope nor CUE itself defines.
 func (e *expression) checkScope(scope []string) {
@@ -59,7 +59,7 @@ func (e *expression) checkScope(scope []string) {
 	}, nil)
 	for _, ident := range e.file.Unresolved {
 		if !slices.Contains(scope, ident.Name) && !packages[ident] && cuecontext.New().CompileString(ident.Name).Err() != nil {
-			e.mistake("%s is not defined", ident.Name).Suggest(ident.Name, slices.Values(scope))
+			e.report(e.mistake("%s is not defined", ident.Name).Suggest(ident.Name, slices.Values(scope)))
 		}
 	}
 }
@@ -109,7 +109,7 @@ func (f *flowReview) condition(position int) problem.List {
 		return e.problems
 	}
 	if name := f.dashedName(step.If); name != "" {
-		e.mistake("status.%s is a subtraction; write status[%q]", name, name)
+		e.report(e.mistake("status.%s is a subtraction; write status[%q]", name, name))
 		return e.problems
 	}
 	e.checkScope([]string{"always", "context", "inputs", "parameter", "status"})
@@ -136,7 +136,7 @@ func (f *flowReview) condition(position int) problem.List {
 	// Nothing else about a status has a bearing on whether the expression can be evaluated.
 	if onlyStatus && len(e.problems.Of(problem.Mistake)) == 0 {
 		if _, err := f.expressions.Condition(engine.Subject{SubStep: v1alpha1.SubStep{Name: step.Name, If: step.If}}, statuses); err != nil {
-			e.mistake("%v", err)
+			e.report(e.mistake("%v", err))
 		}
 	}
 	return e.problems
@@ -165,19 +165,19 @@ func (f *flowReview) checkStatus(e *expression, reader int, selectors []string) 
 	switch {
 	case len(positions) == 0 && f.mayBeIteration(name):
 	case len(positions) == 0:
-		e.mistake("no step is named %q", name).Suggest(name, maps.Keys(f.positions))
+		e.report(e.mistake("no step is named %q", name).Suggest(name, maps.Keys(f.positions)))
 	case slices.ContainsFunc(positions, isEarlier):
 	case slices.ContainsFunc(positions, isLater):
-		e.mistake("the step %q runs after this one, so has no status yet", name)
+		e.report(e.mistake("the step %q runs after this one, so has no status yet", name))
 	default:
-		e.mistake("nothing makes this step wait for %q; add it to dependsOn", name).Rated(problem.Warning)
+		e.report(e.mistake("nothing makes this step wait for %q; add it to dependsOn", name).Rated(problem.Warning))
 	}
 	fields := []string{
 		"succeeded", "failed", "skipped", "timeout", "failedAfterRetries", "terminate",
 		"phase", "message", "reason", "id", "name", "type", "firstExecuteTime", "lastExecuteTime",
 	}
 	if len(selectors) > 1 && !slices.Contains(fields, selectors[1]) {
-		e.mistake("a step's status has no field %q", selectors[1]).Suggest(selectors[1], slices.Values(fields))
+		e.report(e.mistake("a step's status has no field %q", selectors[1]).Suggest(selectors[1], slices.Values(fields)))
 	}
 }
 
@@ -194,7 +194,7 @@ func (e *expression) checkInput(inputs []v1alpha1.Input, name string) {
 		known[i] = input.From
 	}
 	if !slices.Contains(known, name) {
-		e.mistake("the step has no input from %q", name).Suggest(name, slices.Values(known))
+		e.report(e.mistake("the step has no input from %q", name).Suggest(name, slices.Values(known)))
 	}
 }
 
@@ -210,7 +210,7 @@ func (e *expression) checkPhase(comparison *ast.BinaryExpr) {
 		string(v1alpha1.StepRunning), string(v1alpha1.StepPending), string(v1alpha1.StepSuspending),
 	}
 	if phase, err := strconv.Unquote(literal.Value); err == nil && !slices.Contains(phases, phase) {
-		e.mistake("no step has the phase %q", phase).Suggest(phase, slices.Values(phases))
+		e.report(e.mistake("no step has the phase %q", phase).Suggest(phase, slices.Values(phases)))
 	}
 }
 

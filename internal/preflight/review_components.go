@@ -47,7 +47,8 @@ func (c *check) partsOf(component *Component) []part {
 	for i, trait := range component.Traits {
 		parts = append(parts, part{
 			Written{plan.TraitSite(site, component.Traits, i), trait.Type, TreeOf(trait.Properties)},
-			template(v1beta1.TraitType, trait.Type), treepath.Path{cue.Str("traits"), cue.Index(i), properties},
+			template(v1beta1.TraitType, trait.Type),
+			treepath.Path{cue.Str("traits"), cue.Index(i), properties},
 		})
 	}
 	return parts

@@ -27,7 +27,7 @@ var (
 func (s Spec) Expand(vars map[string]string) (Spec, error) {
 	e := &expander{vars: vars}
 	s.HTTP = edited(s.HTTP, func(h *HTTP) {
-		e.plain(&h.Service.Name, &h.Namespace)
+		e.plain(&h.Name, &h.Namespace)
 		h.URL, h.Path, h.Expect = e.url(h.URL), e.url(h.Path), e.cue(h.Expect)
 		h.Headers = maps.Clone(h.Headers)
 		for name, value := range h.Headers {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -54,11 +55,11 @@ func (k *Kube) judge(t *try, expect expectation, object *unstructured.Unstructur
 
 func judgeCondition(wanted string, status map[string]any, object *unstructured.Unstructured) Sample {
 	conditions, _ := status["conditions"].([]any)
-	var others string
+	var others strings.Builder
 	for _, item := range conditions {
 		condition, _ := item.(map[string]any)
 		if condition["type"] != wanted {
-			others += "; " + describeCondition(condition)
+			others.WriteString("; " + describeCondition(condition))
 			continue
 		}
 		if stale := staleness("condition "+wanted, condition, object); stale != nil {
@@ -73,7 +74,7 @@ func judgeCondition(wanted string, status map[string]any, object *unstructured.U
 		}
 		return sample
 	}
-	return found(NoData, "there is no condition %s%s", wanted, others)
+	return found(NoData, "there is no condition %s%s", wanted, others.String())
 }
 
 func describeCondition(condition map[string]any) string {

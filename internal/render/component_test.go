@@ -151,8 +151,10 @@ func TestErrors(t *testing.T) {
 		{"component", object + "parameter: port: int", `{type: x, properties: {port: "<80>"}}`, `parameter port: expected int, got "<80>"`},
 		{"trait", "parameter: count: *1 | int", "{type: thing, traits: [{type: x, properties: {count: many}}]}", `trait "x": parameter count: expected int, got "many"`},
 		{"trait", `outputs: a: kind: "A"`, "{type: thing, traits: [{type: x}]}", `trait "x": outputs.a: apiVersion: a Kubernetes object needs one`},
-		{"trait", `patch: kind: "Y"`, "{type: thing, traits: [{type: x}]}",
-			`trait "x": patch of output: kind: is already "Thing" and cannot also be "Y"; to overwrite, a patch needs +patchStrategy=retainKeys or replace`},
+		{
+			"trait", `patch: kind: "Y"`, "{type: thing, traits: [{type: x}]}",
+			`trait "x": patch of output: kind: is already "Thing" and cannot also be "Y"; to overwrite, a patch needs +patchStrategy=retainKeys or replace`,
+		},
 	} {
 		app, _ := newApp(t, thing, define(c.typ, "x", "", c.template))
 		_, err := renderer.Component(t.Context(), app, render.Request{Component: component(t, c.entry)})

@@ -15,9 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
@@ -233,21 +231,29 @@ func (s *Store) delete(ctx context.Context, revisions []*clusters.Object) error 
 // the only trace of a deletion with the orphan policy, once its finalizer has gone. It asks the API
 // server, as a mirror that lags would have everything deleted.
 func (s *Store) Orphaned(ctx context.Context, app *v1beta1.Application) (bool, error) {
-	if len(validation.IsValidLabelValue(app.Name)) > 0 { // so it never had a revision
-		return false, nil
-	}
-	query := clusters.Query{Kind: kind, Namespace: app.Namespace, Labels: labels.Set{oam.LabelAppName: app.Name}.String(), MetadataOnly: true}
-	revisions, err := s.client.List(identity.Without(ctx), query)
-	if err != nil {
-		return false, fmt.Errorf("list the revisions: %w", err)
-	}
+	// The recorded revision is older than the deletion. Of the rest, some may have been made after the collector had passed.
+	var names []string
 	latest := cmp.Or(app.Status.LatestRevision, &v1beta1.Revision{}).Name
-	// One is enough, since others may have been made after the collector had passed.
-	return slices.ContainsFunc(revisions, func(revision *clusters.Object) bool {
+	if latest != "" {
+		names = append(names, latest)
+	}
+	for _, revision := range s.own(app) {
+		names = append(names, revision.Name)
+	}
+	for _, name := range names {
+		revision, err := s.client.Find(identity.Without(ctx), clusters.Ref{Kind: kind, Namespace: app.Namespace, Name: name})
+		if err != nil {
+			return false, fmt.Errorf("read the revision %s: %w", name, err)
+		} else if revision == nil {
+			continue
+		}
 		// A restore from backup strips owners too, but gives the Application a new UID.
 		madeFor, known := revision.Annotations[annotationAppUID]
-		return len(revision.OwnerReferences) == 0 && (madeFor == string(app.UID) || !known && revision.Name == latest)
-	}), nil
+		if loose := len(revision.OwnerReferences) == 0 && (madeFor == string(app.UID) || !known && name == latest); loose || name == latest {
+			return loose, nil
+		}
+	}
+	return false, nil
 }
 
 // publishVersionOf returns the version that a revision was made for.

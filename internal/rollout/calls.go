@@ -317,11 +317,12 @@ func (r *Record) compare(part Part) (same, different, others bool) {
 				essence = config.Essence
 			}
 		}
-		if essence == "" {
+		switch {
+		case essence == "":
 			others = others || r.holds(ref)
-		} else if essenceOf(object) == essence {
+		case essenceOf(object) == essence:
 			same = true
-		} else {
+		default:
 			different = true
 		}
 	}

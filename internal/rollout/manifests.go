@@ -39,8 +39,6 @@ func isWorkload(kind schema.GroupVersionKind) bool {
 	return kind == deploymentKind || kind == statefulSetKind
 }
 
-func isConfig(kind schema.GroupVersionKind) bool { return kind == configMapKind || kind == secretKind }
-
 // at returns the value at a dotted path, or nil.
 func at(value any, path string) any {
 	for field := range strings.SplitSeq(path, ".") {

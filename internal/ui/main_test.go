@@ -108,7 +108,7 @@ type shown struct {
 }
 
 func (d dashboard) open(path string) *page {
-	response, err := http.DefaultClient.Do(d.request(http.MethodGet, "/api/owners"+path, "")) //nolint:bodyclose // with the test
+	response, err := http.DefaultClient.Do(d.request(http.MethodGet, "/api/owners"+path, ""))
 	must(d.t, err)
 	d.t.Cleanup(func() { _ = response.Body.Close() })
 	p := &page{t: d.t, parts: map[string]json.RawMessage{}}

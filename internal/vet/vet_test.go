@@ -47,7 +47,7 @@ func TestSteps(t *testing.T) {
 		`a: http.#HTTPGet & {url: "u"}`:                                               "x.cue:4: a.url: http.#HTTPGet takes this argument inside $params",
 		`a: op.#HTTPGet & {$params: url: "u"}`:                                        "x.cue:4: a.$params: op.#HTTPGet takes its arguments as plain fields",
 		`a: op.#Apply & {value: {}, clustr: "c"}`:                                     `x.cue:4: a.clustr: op.#Apply has no such argument; did you mean "cluster"?`,
-		`a: op.#ConditionalWait & {contine: true}`:                                    `x.cue:4: a.contine: op.#ConditionalWait has no such argument; did you mean "continue"?`,
+		`a: op.#ConditionalWait & {contnue: true}`:                                    `x.cue:4: a.contnue: op.#ConditionalWait has no such argument; did you mean "continue"?`,
 		`a: http.#HTTPGett`:                                                           `x.cue:4: a: vela/http has no #HTTPGett; did you mean "#HTTPGet"?`,
 		`a: nowhere`:                                                                  `x.cue:4: a: reference "nowhere" not found`,
 		`a: kube.#Apply & {$params: value: {anything: 1}}`:                            "",

@@ -113,7 +113,7 @@ type variableResult struct {
 }
 
 func variable(_ context.Context, call providers.Call, args variableArgs) (any, error) {
-	if args.Method == "Get" {
+	if args.Method != "Put" {
 		value, ok := call.Step.Var(args.Path)
 		if !ok {
 			return nil, fmt.Errorf("variable %q not found", args.Path)

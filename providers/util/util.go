@@ -1,5 +1,5 @@
 // Package util is `vela/util`: patching in memory, conversion, and logging.
-package util //nolint:revive // The import path in CUE fixes the name.
+package util
 
 import (
 	"context"

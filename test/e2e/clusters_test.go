@@ -70,7 +70,7 @@ func deployAcrossClusters(f fleet) {
 	equal(f.world, "values", []string{f.data("box", "v"), f.valueIn(f.x, "box"), f.valueIn(f.y, "box")}, []string{"plain on local", onX, onY})
 
 	f.must(f.y.Delete(f.Context(), &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: f.namespace, Name: "box"}}))
-	f.awaitValueIn(f.y, "box", onY)
+	f.awaitBoxIn(f.y, onY)
 
 	f.deploy("components: [{name: box, type: box, properties: {v: new}}], policies: [{name: all, type: topology, properties: {clusterLabelSelector: {fleet: %s}}}]", f.namespace)
 	f.awaitRunning("shop-v2")
@@ -95,7 +95,7 @@ func deadClusterIsAWait(f fleet) {
 	restore := f.x.silence()
 	defer restore()
 	f.deploy("components: [%s], policies: [%s]", configMap("box", "1"), f.on(f.x, f.y))
-	f.awaitValueIn(f.y, "box", "1")
+	f.awaitBoxIn(f.y, "1")
 	f.awaitStep("deploy-where", v1alpha1.StepRunning, f.x.secret.Name, "cannot be reached")
 	restore()
 	f.awaitRunning("shop-v1")
@@ -116,7 +116,7 @@ func moveOffADeadCluster(f fleet) {
 	f.awaitRunning("shop-v3")
 	equal(f.world, "calls and value", fmt.Sprint(hook.calls(), f.valueIn(f.y, "box")), "32")
 	restore()
-	f.awaitValueIn(f.x, "box", "absent")
+	f.awaitBoxIn(f.x, "absent")
 	f.awaitApp("ready", func(app *v1beta1.Application) bool {
 		return app.Status.GetCondition(v1beta1.ConditionReady).Status == corev1.ConditionTrue
 	})
@@ -129,7 +129,7 @@ func deleteWithADeadCluster(f fleet) {
 	restore := f.y.silence()
 	defer restore()
 	f.must(cluster.Delete(f.Context(), f.app()))
-	f.awaitValueIn(f.x, "box", "absent")
+	f.awaitBoxIn(f.x, "absent")
 	equal(f.world, "phase", f.awaitRefusal(f.y.secret.Name, "cannot be reached").Status.Phase, v1beta1.PhaseDeleting)
 	restore()
 	awaitGone[v1beta1.Application](f.world, appName)

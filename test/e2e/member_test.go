@@ -91,8 +91,9 @@ func (w *world) valueIn(m *member, name string) string {
 	return object.Data["v"]
 }
 
-func (w *world) awaitValueIn(m *member, name, want string) {
+func (w *world) awaitBoxIn(m *member, want string) {
 	w.Helper()
+	const name = "box"
 	w.eventually(func() error {
 		if got := w.valueIn(m, name); got != want {
 			return fmt.Errorf("%s in %s: got %s, want %s", name, m.secret.Name, got, want)

@@ -160,8 +160,8 @@ var scenarios = []scenario{{
 }, {
 	name: "Job that is removed when it ends",
 	play: func(shop *owner) {
-		shop.deliver(components(job("migrate", "migrate:1", 0)))
-		shop.deliver(components(job("migrate", "migrate:1", 0), configMap("new", "1")))
+		shop.deliver(components(migration("migrate:1", 0)))
+		shop.deliver(components(migration("migrate:1", 0), configMap("new", "1")))
 	},
 	want: `
 		Application shop running shop-v2 applied=2 services=2 migrate=succeeded new=succeeded
@@ -173,8 +173,8 @@ var scenarios = []scenario{{
 		made: ConfigMap new, Job migrate
 		calls: 0`,
 }, {
-	name: "Job that changes", given: []string{components(job("migrate", "migrate:1", 3600))},
-	play: func(shop *owner) { shop.deliver(components(job("migrate", "migrate:2", 3600))) },
+	name: "Job that changes", given: []string{components(migration("migrate:1", 3600))},
+	play: func(shop *owner) { shop.deliver(components(migration("migrate:2", 3600))) },
 	want: `
 		Application shop running shop-v2 applied=1 services=1 migrate=succeeded
 		ApplicationRevision shop-v1 succeeded

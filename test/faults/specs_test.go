@@ -23,9 +23,9 @@ func secret(name, value string) string {
 	return component(name, fmt.Sprintf("apiVersion: v1, kind: Secret, stringData: {v: %q}", value))
 }
 
-// job ends at once. With a TTL of 0 it is then gone.
-func job(name, image string, ttl int) string {
-	return component(name, fmt.Sprintf("apiVersion: batch/v1, kind: Job, spec: {ttlSecondsAfterFinished: %d, template: {spec: {restartPolicy: Never, containers: [{name: main, image: %q}]}}}", ttl, image))
+// migration is a Job that ends at once. With a TTL of 0 it is then gone.
+func migration(image string, ttl int) string {
+	return component("migrate", fmt.Sprintf("apiVersion: batch/v1, kind: Job, spec: {ttlSecondsAfterFinished: %d, template: {spec: {restartPolicy: Never, containers: [{name: main, image: %q}]}}}", ttl, image))
 }
 
 func apply(component string) string {

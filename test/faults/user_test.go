@@ -45,8 +45,15 @@ func (u *user) move() {
 		name string
 		make func()
 	}{
-		{"edit", u.edit}, {"edit", u.edit}, {"revert", u.revert}, {"suspend", u.suspend}, {"resume", u.resume}, {"resume", u.resume},
-		{"terminate", u.terminate}, {"restart", u.rerun}, {"delete", u.remove},
+		{"edit", u.edit},
+		{"edit", u.edit},
+		{"revert", u.revert},
+		{"suspend", u.suspend},
+		{"resume", u.resume},
+		{"resume", u.resume},
+		{"terminate", u.terminate},
+		{"restart", u.rerun},
+		{"delete", u.remove},
 	}
 	if u.version == 0 {
 		moves = moves[:1]

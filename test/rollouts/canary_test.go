@@ -67,7 +67,7 @@ func TestAFailedProbeRollsBackAndTheStableRevisionIsKept(t *testing.T) {
 	if anyway := w.app().Status.Workflow.Steps[1]; anyway.Reason != v1alpha1.ReasonRolledBack {
 		t.Errorf("I10: a later step came to %+v", anyway)
 	}
-	w.meddle(&appsv1.Deployment{}, "shop", `{"spec":{"replicas":3}}`)
+	w.meddle(&appsv1.Deployment{}, `{"spec":{"replicas":3}}`)
 	w.awaitPlain(s, "shop:1")
 
 	families, err := steady.metrics.Gather()
@@ -155,13 +155,13 @@ func TestAFailureDuringPromotionIsUndone(t *testing.T) {
 	w.underLoad(w.front(s))
 	w.deploy(next, "shop:2")
 	w.awaitGate("waits for approval")
-	w.meddle(&appsv1.Deployment{}, "shop", `{"spec":{"template":{"metadata":{"annotations":{"lateen.dev/simulate":"never-ready"}}}}}`)
+	w.meddle(&appsv1.Deployment{}, `{"spec":{"template":{"metadata":{"annotations":{"lateen.dev/simulate":"never-ready"}}}}}`)
 	w.quietly(func() { w.base = w.last })
 	w.resume()
 	w.awaitStep(v1alpha1.ReasonWait, "promoting: Deployment")
 	w.judge("bad")
 	w.awaitRecord("aborting", func(r *rollout.Record) bool { return r.Failure != "" })
-	w.meddle(&appsv1.Deployment{}, "shop", `{"spec":{"template":{"metadata":{"annotations":null}}}}`)
+	w.meddle(&appsv1.Deployment{}, `{"spec":{"template":{"metadata":{"annotations":null}}}}`)
 	w.awaitRollback(s, `probe "verdict" failed`)
 }
 
@@ -201,7 +201,7 @@ func TestAnAutoscalerKeepsItsTarget(t *testing.T) {
 	w.deploy(s, "shop:2")
 	w.awaitGate("waits for approval")
 	w.awaitShare(w.front(s), "shop:2", 50)
-	w.meddle(&appsv1.Deployment{}, "shop", `{"spec":{"replicas":3}}`)
+	w.meddle(&appsv1.Deployment{}, `{"spec":{"replicas":3}}`)
 	w.eventually(func() error { return expect(w.look().ready(true) == 3, "the canary to follow") })
 	w.resume()
 	s.replicas = 3
@@ -220,7 +220,7 @@ func TestAnotherWriterIsUndoneTwiceAndThenWins(t *testing.T) {
 	for times := range 3 {
 		w.awaitRecord("settled", func(r *rollout.Record) bool { return r.Interferences == times && !r.Confirmed.IsZero() })
 		w.awaitShare(w.front(s), "shop:2", 50)
-		w.meddle(&gatewayv1.HTTPRoute{}, "shop", reset)
+		w.meddle(&gatewayv1.HTTPRoute{}, reset)
 	}
 	w.awaitRollback(s, `the field manager "meddler" changed the weights of HTTPRoute`)
 }

@@ -94,7 +94,7 @@ func (p *process) kill() {
 	if !p.dead.Swap(true) {
 		close(p.killed)
 		p.cancel()
-		<-p.ended
+		_ = <-p.ended // a killed controller may end with any error
 	}
 }
 

@@ -47,7 +47,7 @@ func TestRollbackAppliesTheLastGoodRevision(t *testing.T) {
 	if app := w.app(); !strings.Contains(string(app.Spec.Components[0].Properties.Raw), "shop:2") {
 		t.Errorf("the spec was edited: %s", app.Spec.Components[0].Properties.Raw)
 	}
-	w.meddle(&appsv1.Deployment{}, "shop", `{"spec":{"replicas":2}}`)
+	w.meddle(&appsv1.Deployment{}, `{"spec":{"replicas":2}}`)
 	w.awaitPlain(s, "shop:1")
 }
 

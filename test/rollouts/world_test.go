@@ -161,10 +161,10 @@ func (w *world) quietly(do func()) {
 }
 
 // meddle makes a change that is not the controller's, and that no invariant is to be blamed for.
-func (w *world) meddle(object client.Object, name, patch string) {
+func (w *world) meddle(object client.Object, patch string) {
 	w.Helper()
 	object.SetNamespace(w.namespace)
-	object.SetName(name)
+	object.SetName("shop")
 	w.quietly(func() {
 		w.must(cluster.Patch(w.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch)), client.FieldOwner("meddler")))
 		w.last = w.look()
@@ -230,9 +230,9 @@ func (w *world) awaitRun(what string, check func(*v1beta1.WorkflowStatus) bool) 
 	return run
 }
 
-func (w *world) awaitEnd(phase v1alpha1.RunPhase) *v1beta1.WorkflowStatus {
+func (w *world) awaitEnd(phase v1alpha1.RunPhase) {
 	w.Helper()
-	return w.awaitRun(string(phase), func(run *v1beta1.WorkflowStatus) bool { return run.Finished && run.Phase == phase })
+	w.awaitRun(string(phase), func(run *v1beta1.WorkflowStatus) bool { return run.Finished && run.Phase == phase })
 }
 
 // awaitStep waits until a step has a reason, and a message with a text.

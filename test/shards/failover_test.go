@@ -45,7 +45,7 @@ func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	} else {
 		r.polled[request.URL.Path] = true
 	}
-	fmt.Fprint(w, r.open)
+	_, _ = fmt.Fprint(w, r.open)
 }
 
 func (r *receiver) with(do func()) {

@@ -66,10 +66,12 @@ func TestATenantCreatesNothingOutside(t *testing.T) {
 func TestATenantReadsNothingOutside(t *testing.T) {
 	const theirs = `{apiVersion: "v1", kind: "Secret", metadata: {name: "theirs", namespace: "$away"}}`
 	call := func(pkg, call string) []string {
-		return []string{definition("WorkflowStep", "peek", fmt.Sprintf(`import ("vela/builtin", "vela/%s")
+		return []string{
+			definition("WorkflowStep", "peek", fmt.Sprintf(`import ("vela/builtin", "vela/%s")
 			got: %[1]s.%s
 			if got.$returns != _|_ {say: builtin.#Fail & {$params: message: [if got.$returns.err != _|_ {got.$returns.err}, if got.$returns.outputs.err != _|_ {got.$returns.outputs.err}, "it was allowed"][0]}}`, pkg, call)),
-			run("shop", "{name: peek, type: peek}")}
+			run("shop", "{name: peek, type: peek}"),
+		}
 	}
 	for route, manifests := range map[string][]string{
 		"read":         call("kube", "#Read & {$params: value: "+theirs+"}"),

@@ -49,9 +49,13 @@ func TestElapsedIsNoMoreExactThanItsInput(t *testing.T) {
 		took  time.Duration
 		want  string
 	}{
-		{stored, 0, "<1s"}, {stored, 2500 * time.Millisecond, "2s"}, {stored, -time.Hour, "<1s"},
-		{exact, time.Microsecond, "<1ms"}, {exact, 42 * time.Millisecond, "42ms"},
-		{exact, 2500 * time.Millisecond, "2.5s"}, {exact, 90500 * time.Millisecond, "1m30s"},
+		{stored, 0, "<1s"},
+		{stored, 2500 * time.Millisecond, "2s"},
+		{stored, -time.Hour, "<1s"},
+		{exact, time.Microsecond, "<1ms"},
+		{exact, 42 * time.Millisecond, "42ms"},
+		{exact, 2500 * time.Millisecond, "2.5s"},
+		{exact, 90500 * time.Millisecond, "1m30s"},
 	} {
 		if got := Elapsed(test.start, test.start.Add(test.took)); got != test.want {
 			t.Errorf("%s from %s: got %s, want %s", test.took, test.start, got, test.want)

@@ -29,10 +29,15 @@ func newNamespaceDeleter(ctx context.Context, client kubernetes.Interface, metad
 	if len(resources) == 0 {
 		return nil, fmt.Errorf("discover resources: %w", err)
 	}
-	discover := func() ([]*metav1.APIResourceList, error) { return resources, nil }
-	deleter := deletion.NewNamespacedResourcesDeleter(ctx, client.CoreV1().Namespaces(), metadataClient, client.CoreV1(),
-		func() ([]*metav1.APIResourceList, error) { return discover() }, corev1.FinalizerKubernetes)
-	discover = client.Discovery().ServerPreferredNamespacedResources
+	constructed := false
+	discover := func() ([]*metav1.APIResourceList, error) {
+		if !constructed {
+			return resources, nil
+		}
+		return client.Discovery().ServerPreferredNamespacedResources()
+	}
+	deleter := deletion.NewNamespacedResourcesDeleter(ctx, client.CoreV1().Namespaces(), metadataClient, client.CoreV1(), discover, corev1.FinalizerKubernetes)
+	constructed = true
 
 	work, err := queue.New(ctx, namespaces, func(ctx context.Context, namespace *corev1.Namespace) error {
 		if namespace.DeletionTimestamp == nil {

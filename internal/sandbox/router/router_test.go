@@ -51,8 +51,14 @@ func TestTheNarrowestRuleWinsWhereverItStands(t *testing.T) {
   {matches: [{path: {value: /cart}, headers: [{name: x-tester, value: "yes"}]}, {queryParams: [{name: t, type: RegularExpression, value: "[0-9]+"}]}], backendRefs: [{name: tester, port: 80}]},
   {matches: [{method: POST}], backendRefs: [{name: exact, port: 80}]}`)
 	for _, test := range []struct{ path, tester, want string }{
-		{"/", "", "root"}, {"/", "yes", "root"}, {"/cartoon", "", "root"}, {"/cart/1", "no", "cart"},
-		{"/cart/1", "yes", "tester"}, {"/cart/pay", "yes", "exact"}, {"/?t=12", "", "tester"}, {"/?t=12x", "", "root"},
+		{"/", "", "root"},
+		{"/", "yes", "root"},
+		{"/cartoon", "", "root"},
+		{"/cart/1", "no", "cart"},
+		{"/cart/1", "yes", "tester"},
+		{"/cart/pay", "yes", "exact"},
+		{"/?t=12", "", "tester"},
+		{"/?t=12x", "", "root"},
 	} {
 		b.expect(router.Request{Host: host, Path: test.path, Headers: map[string]string{"X-Tester": test.tester}}, all(test.want))
 	}

@@ -31,9 +31,16 @@ func NewRequest(ctx context.Context, method, address string, body io.Reader) (*h
 	return http.NewRequestWithContext(ctx, method, address, body)
 }
 
+// Head is a response without its body.
+type Head struct {
+	Status          string
+	StatusCode      int
+	Header, Trailer http.Header
+}
+
 // Do sends a request and reads the whole response, within the client's timeout. The key, if any,
 // goes into the Idempotency-Key header unless the request has its own.
-func Do(ctx context.Context, client *http.Client, request *http.Request, key string) (*http.Response, []byte, error) {
+func Do(ctx context.Context, client *http.Client, request *http.Request, key string) (*Head, []byte, error) {
 	if key != "" && request.Header.Get(idempotencyHeader) == "" {
 		request.Header.Set(idempotencyHeader, key)
 	}
@@ -49,7 +56,7 @@ func Do(ctx context.Context, client *http.Client, request *http.Request, key str
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s %s: %w", request.Method, request.URL.Host, WithoutURL(err))
 	}
-	return response, body, nil
+	return &Head{response.Status, response.StatusCode, response.Header, response.Trailer}, body, nil
 }
 
 // WithoutURL returns the cause of an error from [http.Client].
