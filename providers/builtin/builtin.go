@@ -101,6 +101,9 @@ func message(_ context.Context, call providers.Call, args messageArgs) (provider
 	return providers.Nothing{}, nil
 }
 
+// readVariable is the method of `#DoVar` that reads. The other one writes.
+const readVariable = "Get"
+
 type variableArgs struct {
 	Method string `json:"method"`
 	Path   string `json:"path"`
@@ -113,7 +116,7 @@ type variableResult struct {
 }
 
 func variable(_ context.Context, call providers.Call, args variableArgs) (any, error) {
-	if args.Method != "Put" {
+	if args.Method == readVariable {
 		value, ok := call.Step.Var(args.Path)
 		if !ok {
 			return nil, fmt.Errorf("variable %q not found", args.Path)

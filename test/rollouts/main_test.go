@@ -9,6 +9,7 @@ import (
 	"errors"
 	"flag"
 	"io"
+	"log"
 	"net/http"
 	"regexp"
 	"sync"
@@ -94,7 +95,9 @@ func (p *process) kill() {
 	if !p.dead.Swap(true) {
 		close(p.killed)
 		p.cancel()
-		_ = <-p.ended // a killed controller may end with any error
+		if err := <-p.ended; err != nil {
+			log.Printf("a killed controller ended with: %v", err)
+		}
 	}
 }
 

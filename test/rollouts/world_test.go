@@ -211,11 +211,12 @@ func (w *world) app() *v1beta1.Application {
 }
 
 // awaitRun fails at once if the run of the present spec ends without passing check.
-func (w *world) awaitRun(what string, check func(*v1beta1.WorkflowStatus) bool) (run *v1beta1.WorkflowStatus) {
+func (w *world) awaitRun(what string, check func(*v1beta1.WorkflowStatus) bool) {
 	w.Helper()
 	w.eventually(func() error {
 		app := w.app()
-		if run = app.Status.Workflow; run == nil || app.Status.ObservedGeneration != app.Generation {
+		run := app.Status.Workflow
+		if run == nil || app.Status.ObservedGeneration != app.Generation {
 			return errors.New("the spec is not taken up")
 		}
 		if check(run) {
@@ -227,7 +228,6 @@ func (w *world) awaitRun(what string, check func(*v1beta1.WorkflowStatus) bool) 
 		}
 		return err
 	})
-	return run
 }
 
 func (w *world) awaitEnd(phase v1alpha1.RunPhase) {
