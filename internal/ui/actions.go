@@ -30,6 +30,22 @@ type command struct {
 	Gate string `json:"gate"`
 }
 
+// versionGuard refuses to read an owner again once it has left the version that the page showed.
+// After a conflict, a command would otherwise be carried out on whatever is read then.
+type versionGuard struct {
+	client.Client
+	owner   client.Object
+	version string
+}
+
+func (g versionGuard) Get(ctx context.Context, key client.ObjectKey, into client.Object, options ...client.GetOption) error {
+	err := g.Client.Get(ctx, key, into, options...)
+	if err == nil && into == g.owner && view.VersionOf(into) != g.version {
+		return errOutdated
+	}
+	return err
+}
+
 func (s *Server) act(ctx context.Context, r *http.Request, owner client.Object) (any, error) {
 	var given command
 	if err := json.NewDecoder(io.LimitReader(r.Body, maxCommandSize)).Decode(&given); err != nil {
@@ -38,15 +54,9 @@ func (s *Server) act(ctx context.Context, r *http.Request, owner client.Object) 
 	if given.Version != view.VersionOf(owner) {
 		return nil, errOutdated
 	}
-	c := s.options.Client
-	// An edit is made again on a fresh read after a conflict, so it checks again.
+	c := versionGuard{Client: s.options.Client, owner: owner, version: given.Version}
 	edit := func(done string, edit operate.Edit) (any, error) {
-		_, err := operate.Apply(ctx, c, owner, func(run *v1alpha1.Progress) error {
-			if given.Version != view.VersionOf(owner) {
-				return errOutdated
-			}
-			return edit(run)
-		})
+		_, err := operate.Apply(ctx, c, owner, edit)
 		return message{done}, err
 	}
 	switch action := r.PathValue("action"); action {

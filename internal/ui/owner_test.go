@@ -1,14 +1,17 @@
 package ui_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/internal/ui/view"
@@ -160,6 +163,31 @@ func TestRevisionsAreComparedMaskedAndRolledBackOnce(t *testing.T) {
 	d.act(before, "rollback", view.Step{}, http.StatusOK, "shop-v1")
 	d.act(before, "rollback", view.Step{}, http.StatusConflict, "nothing was done")
 	p.await("the first image", func() bool { return strings.Contains(p.Properties["web"], "shop:1") })
+}
+
+// overtaken calls overtake after it has read an object for a command.
+type overtaken struct {
+	client.WithWatch
+	overtake func()
+}
+
+func (o overtaken) Get(ctx context.Context, key client.ObjectKey, into client.Object, options ...client.GetOption) error {
+	defer o.overtake()
+	return o.WithWatch.Get(ctx, key, into, options...)
+}
+
+func TestACommandThatIsOvertakenByAnEditDoesNothing(t *testing.T) {
+	t.Parallel()
+	for _, action := range []string{"restart", "rollback"} {
+		options := cluster.Namespace(t)
+		p := serve(t, options).open("/Application/" + options.Namespace + "/shop")
+		for i, revision := range []string{"shop-v1", "shop-v2"} {
+			cluster.Put(t, options.Namespace, shop(fmt.Sprint("shop:", i), "password"))
+			p.await(revision+" running", func() bool { return p.Owner.Revision == revision && p.Owner.Tone == view.Good })
+		}
+		options.Client = overtaken{cluster, sync.OnceFunc(func() { cluster.Put(t, options.Namespace, shop("shop:edited", "password")) })}
+		serve(t, options).act(p.Owner, action, view.Step{}, http.StatusConflict, "nothing was done")
+	}
 }
 
 func TestAUserOfOneNamespaceSeesItAndKeepsTheirRights(t *testing.T) {
