@@ -5,14 +5,13 @@ import (
 	"context"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/engine"
 	"github.com/lateen-dev/lateen/internal/apply"
-	"github.com/lateen-dev/lateen/internal/clusters"
 	"github.com/lateen-dev/lateen/internal/preflight"
 	"github.com/lateen-dev/lateen/internal/revision"
 )
@@ -37,7 +36,7 @@ func (a *application) check(ctx context.Context) error {
 	if required := a.app.Annotations[oam.AnnotationRequireVersion]; required != "" {
 		a.find(Note, "only a controller of version %q handles it", required)
 	}
-	if err := a.readTrackers(ctx); err != nil {
+	if err := a.readTrackers(); err != nil {
 		return err
 	}
 	a.checkRecords()
@@ -66,12 +65,11 @@ func (a *application) check(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func (a *application) readTrackers(ctx context.Context) error {
-	own, err := labels.ValidatedSelectorFromSet(labels.Set{oam.LabelAppName: a.app.Name, oam.LabelAppNamespace: a.app.Namespace})
-	if err != nil { // no tracker can have such a name
-		return nil
+func (a *application) readTrackers() error {
+	trackers, err := decode[v1beta1.ResourceTracker](a.trackers[types.NamespacedName{Namespace: a.app.Namespace, Name: a.app.Name}])
+	if err != nil {
+		return err
 	}
-	trackers, err := list[v1beta1.ResourceTracker](ctx, a.client, clusters.Query{Kind: v1beta1.GroupVersion.WithKind("ResourceTracker"), Labels: own.String()})
 	slices.SortFunc(trackers, func(a, b *v1beta1.ResourceTracker) int {
 		return cmp.Compare(a.Spec.ApplicationGeneration, b.Spec.ApplicationGeneration)
 	})
@@ -81,7 +79,7 @@ func (a *application) readTrackers(ctx context.Context) error {
 			a.entries[apply.RefOf(entry.AppliedResource).Key()] = entry
 		}
 	}
-	return err
+	return nil
 }
 
 func (a *application) checkRecords() {

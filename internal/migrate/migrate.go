@@ -14,11 +14,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/internal/apply"
 	"github.com/lateen-dev/lateen/internal/clusters"
 	"github.com/lateen-dev/lateen/internal/library"
 	"github.com/lateen-dev/lateen/internal/live"
@@ -89,6 +91,8 @@ type checker struct {
 	version   render.ClusterVersion
 	// registered holds the names of the member clusters.
 	registered map[string]bool
+	// trackers holds those of each Application.
+	trackers map[types.NamespacedName][]*clusters.Object
 
 	mu     sync.Mutex
 	report Report
@@ -104,6 +108,9 @@ func Check(ctx context.Context, config *rest.Config, mapper meta.RESTMapper, opt
 	}
 	apps, err := list[v1beta1.Application](ctx, c.client, clusters.Query{Kind: v1beta1.GroupVersion.WithKind("Application"), Namespace: options.Namespace})
 	if err != nil {
+		return nil, err
+	}
+	if err := c.listTrackers(ctx, options.Namespace); err != nil {
 		return nil, err
 	}
 	group, ctx := errgroup.WithContext(ctx)
@@ -169,6 +176,24 @@ func newChecker(ctx context.Context, config *rest.Config, mapper meta.RESTMapper
 	}
 }
 
+// listTrackers makes one list for all Applications, since each goes through every tracker in the cluster.
+func (c *checker) listTrackers(ctx context.Context, namespace string) error {
+	query := clusters.Query{Kind: v1beta1.GroupVersion.WithKind("ResourceTracker")}
+	if namespace != "" {
+		query.Labels = labels.Set{oam.LabelAppNamespace: namespace}.String()
+	}
+	trackers, err := c.client.List(ctx, query)
+	if err != nil {
+		return fmt.Errorf("list the ResourceTrackers: %w", err)
+	}
+	c.trackers = map[types.NamespacedName][]*clusters.Object{}
+	for _, tracker := range trackers {
+		owner := apply.OwnerOf(tracker)
+		c.trackers[owner] = append(c.trackers[owner], tracker)
+	}
+	return nil
+}
+
 func (c *checker) add(kind Kind, subject, format string, args ...any) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -177,13 +202,19 @@ func (c *checker) add(kind Kind, subject, format string, args ...any) {
 
 func list[T any](ctx context.Context, client *clusters.Client, query clusters.Query) ([]*T, error) {
 	objects, err := client.List(ctx, query)
+	if err != nil {
+		return nil, fmt.Errorf("list the objects of kind %s: %w", query.Kind.Kind, err)
+	}
+	return decode[T](objects)
+}
+
+func decode[T any](objects []*clusters.Object) ([]*T, error) {
 	decoded := make([]*T, len(objects))
 	for i, object := range objects {
 		decoded[i] = new(T)
-		err = errors.Join(err, object.Decode(decoded[i]))
-	}
-	if err != nil {
-		return nil, fmt.Errorf("list the objects of kind %s: %w", query.Kind.Kind, err)
+		if err := object.Decode(decoded[i]); err != nil {
+			return nil, err
+		}
 	}
 	return decoded, nil
 }
