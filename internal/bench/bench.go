@@ -47,11 +47,10 @@ type Bench struct {
 // Suite is what came of one case file.
 type Suite struct {
 	File string
-	// Definition is nil, and Err set, if the file or its definition cannot be read.
-	Definition *definitions.Definition
-	Err        error
-	Results    []Result
-	Took       time.Duration
+	// Err is set if the file or its definition cannot be read, or the file cannot be updated.
+	Err     error
+	Results []Result
+	Took    time.Duration
 }
 
 // Result is what came of one case.
@@ -127,7 +126,6 @@ func (b *Bench) run(ctx context.Context, suite *Suite) error {
 	if err != nil {
 		return err
 	}
-	suite.Definition = subject
 	var rewrites []rewrite
 	for _, c := range cases {
 		result := Result{Name: subject.Name + "/" + c.Name, Origin: c.source.Origin()}

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
-	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
 	"github.com/lateen-dev/lateen/internal/apply"
 	"github.com/lateen-dev/lateen/internal/clusters"
@@ -45,16 +44,8 @@ func startSandbox(ctx context.Context) (_ *realCluster, stop func() error, err e
 }
 
 func connect(ctx context.Context, config *rest.Config) (*realCluster, error) {
-	httpClient, err := rest.HTTPClientFor(config)
-	if err != nil {
-		return nil, err
-	}
-	mapper, err := apiutil.NewDynamicRESTMapper(config, httpClient)
-	if err != nil {
-		return nil, err
-	}
-	client, clientErr := clusters.NewClient(config, httpClient, mapper)
-	typed, typedErr := kubernetes.NewForConfigAndClient(config, httpClient)
+	client, clientErr := clusters.Connect(config)
+	typed, typedErr := kubernetes.NewForConfig(config)
 	metrics, metricsErr := telemetry.NewMetrics(prometheus.NewRegistry())
 	if err := errors.Join(clientErr, typedErr, metricsErr); err != nil {
 		return nil, err
