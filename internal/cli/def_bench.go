@@ -132,9 +132,8 @@ func (c *defTestCommand) print(suite bench.Suite) {
 		for i := 0; c.verbose && i < len(result.Log); i++ {
 			c.out.Line(display.Faint, "    %s", display.Shorten(result.Log[i], maxTraceLine))
 		}
-		tones := map[byte]display.Tone{'-': display.Bad, '+': display.Good}
 		for line := range strings.Lines(strings.Join(result.Failures, "\n")) {
-			c.out.Line(tones[line[0]], "    %s", strings.TrimSuffix(line, "\n"))
+			c.out.DiffLine("    ", line)
 		}
 	}
 	summary := fmt.Sprintf("%s  %s  %s", suite.File, counted(len(suite.Results), "case"), suite.Took.Round(time.Millisecond))

@@ -10,7 +10,6 @@ import (
 
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
-	"github.com/lateen-dev/lateen/internal/cli/display"
 	"github.com/lateen-dev/lateen/internal/revisiondiff"
 )
 
@@ -71,10 +70,9 @@ func (c *revisionDiffCommand) compare(ctx context.Context, cluster *cluster, fro
 	if len(patches) == 0 {
 		c.err.Printf("%s and %s do not differ.\n", from.Name, to.Name)
 	}
-	tones := map[byte]display.Tone{'-': display.Bad, '+': display.Good, '@': display.Busy}
 	for _, patch := range patches {
 		for _, line := range patch.Lines {
-			c.out.Line(tones[line[0]], "%s", line)
+			c.out.DiffLine("", line)
 		}
 	}
 	return nil

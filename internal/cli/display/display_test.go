@@ -78,3 +78,14 @@ func TestPlainMonitorPrintsEachChangeOnce(t *testing.T) {
 		t.Errorf("got %q, want %q", out.String(), want)
 	}
 }
+
+func TestPlainMonitorLosesNothingDuringAnAside(t *testing.T) {
+	var out strings.Builder
+	monitor := NewPrinter(&out).NewMonitor()
+	defer monitor.Close()
+	view := monitor.Add("shop")
+	monitor.Aside(func() { view.SetNote("waiting") })
+	if want := "shop: waiting\n"; out.String() != want {
+		t.Errorf("got %q, want %q", out.String(), want)
+	}
+}

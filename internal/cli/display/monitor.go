@@ -65,8 +65,10 @@ func (m *Monitor) Add(title string) *View {
 func (m *Monitor) Aside(use func()) {
 	m.aside.Lock()
 	defer m.aside.Unlock()
-	m.hide(true)
-	defer m.hide(false)
+	if m.printer.IsTerminal() { // elsewhere nothing is redrawn, and a hidden line would be lost
+		m.hide(true)
+		defer m.hide(false)
+	}
 	use()
 }
 

@@ -59,6 +59,20 @@ func (p *Printer) Line(tone Tone, format string, args ...any) {
 	p.write(p.paint(tone, escape(fmt.Sprintf(format, args...))) + "\n")
 }
 
+// DiffLine prints a line of a unified diff, after an indent, in the tone of its first character.
+func (p *Printer) DiffLine(indent, line string) {
+	tone := Plain
+	switch {
+	case strings.HasPrefix(line, "-"):
+		tone = Bad
+	case strings.HasPrefix(line, "+"):
+		tone = Good
+	case strings.HasPrefix(line, "@"):
+		tone = Busy
+	}
+	p.Line(tone, "%s%s", indent, strings.TrimSuffix(line, "\n"))
+}
+
 // Encoded prints data whose own encoding has escaped its control characters.
 func (p *Printer) Encoded(data []byte) { p.write(string(data)) }
 

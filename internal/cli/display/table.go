@@ -30,8 +30,8 @@ func Cells(tone Tone, texts ...string) Row {
 
 // Table prints rows in aligned columns.
 func (p *Printer) Table(rows []Row) {
-	for _, line := range p.layOut(rows, math.MaxInt) {
-		p.write(line + "\n")
+	if len(rows) > 0 {
+		p.write(strings.Join(p.layOut(rows, math.MaxInt), "\n") + "\n")
 	}
 }
 
