@@ -3,7 +3,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,14 +19,6 @@ import (
 	"github.com/lateen-dev/lateen/internal/version"
 )
 
-// Exit codes.
-const (
-	exitFailure     = 1
-	exitInterrupted = 130
-)
-
-var errInterrupted = errors.New("interrupted")
-
 // streams is where commands read and write.
 type streams struct {
 	in       io.Reader
@@ -41,18 +32,13 @@ func Main(ctx context.Context, args []string, in io.Reader, out, errOut io.Write
 	root.SetArgs(withGoFlags(args))
 	root.SetOut(out)
 	root.SetErr(errOut)
-	err := errors.Join(root.ExecuteContext(ctx), s.out.Err())
-	if err == nil {
-		return 0
-	}
-	exit, hasCode := errors.AsType[exitError](err)
-	if !hasCode || err.Error() != (exitError{code: exit.code}).Error() {
-		s.err.Printf("error: %v\n", err)
-	}
-	if errors.Is(err, errInterrupted) {
-		return exitInterrupted
-	}
-	return cmp.Or(exit.code, exitFailure)
+	return s.exit(errors.Join(root.ExecuteContext(ctx), s.out.Err()))
+}
+
+// Commands returns the tree of commands, to be described and not run.
+func Commands() *cobra.Command {
+	nowhere := display.NewPrinter(io.Discard)
+	return newRoot(streams{out: nowhere, err: nowhere})
 }
 
 func newRoot(s streams) *cobra.Command {

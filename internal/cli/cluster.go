@@ -21,6 +21,7 @@ import (
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/cli/deploy"
+	"github.com/lateen-dev/lateen/internal/manifest"
 )
 
 var errNotInstalled = errors.New("this cluster does not serve Applications; `lateen install --no-controller` adds them")
@@ -83,7 +84,7 @@ func (f *clusterFlags) connect() (*cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newCluster(config, namespace, func(text string) { f.warn("%s", text) })
+	return f.newCluster(config, namespace)
 }
 
 // owner connects, and gets the Application of that name or else the WorkflowRun.
@@ -96,6 +97,16 @@ func (f *clusterFlags) owner(ctx context.Context, name string) (*cluster, client
 	return c, owner, err
 }
 
+// checkNamespaces refuses an Application or WorkflowRun that is not in the namespace of -n.
+func (f *clusterFlags) checkNamespaces(documents []manifest.Document) error {
+	for _, document := range documents {
+		if own := document.Object.GetNamespace(); deploy.IsOwner(document.Object) && f.namespace != "" && own != "" && own != f.namespace {
+			return fmt.Errorf("%s: metadata.namespace is %s, but --namespace is %s", document.Origin, own, f.namespace)
+		}
+	}
+	return nil
+}
+
 // cluster is a connection, with the namespace that the user works in.
 type cluster struct {
 	client.WithWatch
@@ -103,16 +114,16 @@ type cluster struct {
 	namespace string
 }
 
-// warningHandler receives the API server's warnings.
-type warningHandler func(text string)
+// warningHandler prints the API server's warnings.
+type warningHandler streams
 
 func (h warningHandler) HandleWarningHeaderWithContext(_ context.Context, _ int, _, text string) {
-	h(text)
+	streams(h).warn("%s", text)
 }
 
-func newCluster(config *rest.Config, namespace string, warn warningHandler) (*cluster, error) {
+func (s streams) newCluster(config *rest.Config, namespace string) (*cluster, error) {
 	config = rest.CopyConfig(config)
-	config.QPS, config.WarningHandlerWithContext = -1, warn
+	config.QPS, config.WarningHandlerWithContext = -1, warningHandler(s)
 	httpClient, err := rest.HTTPClientFor(config)
 	if err != nil {
 		return nil, err

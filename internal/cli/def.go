@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -12,17 +11,10 @@ import (
 	"github.com/lateen-dev/lateen/api/cuev1alpha1"
 	"github.com/lateen-dev/lateen/internal/bench"
 	"github.com/lateen-dev/lateen/internal/cli/deploy"
-	"github.com/lateen-dev/lateen/internal/cli/display"
 	"github.com/lateen-dev/lateen/internal/manifest"
 	"github.com/lateen-dev/lateen/internal/scaffold"
 	"github.com/lateen-dev/lateen/internal/vet"
 )
-
-// Commands returns the tree of commands, to be described and not run.
-func Commands() *cobra.Command {
-	nowhere := display.NewPrinter(io.Discard)
-	return newRoot(streams{out: nowhere, err: nowhere})
-}
 
 func newDef(s streams) *cobra.Command {
 	return newParent("def", "Write, check, test and apply definitions",

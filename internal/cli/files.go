@@ -25,13 +25,22 @@ func (f *fileFlags) add(cmd *cobra.Command) {
 	utilruntime.Must(cmd.MarkFlagFilename("file", "yaml", "yml", "json", "cue"))
 }
 
+// take adds a command's arguments to the files of -f.
+func (f *fileFlags) take(cmd *cobra.Command, args []string) error {
+	if f.files = append(f.files, args...); len(f.files) == 0 {
+		return usageError(cmd, errors.New("name at least one file"))
+	}
+	return nil
+}
+
+func (f *fileFlags) paths() []string { return slices.Concat(f.definitions, f.files) }
+
 // read returns the definitions, the files of -f and those of args, in that order.
 func (f *fileFlags) read(cmd *cobra.Command, args []string, stdin io.Reader) ([]manifest.Document, error) {
-	f.files = append(f.files, args...)
-	if len(f.files) == 0 {
-		return nil, usageError(cmd, errors.New("name at least one file"))
+	if err := f.take(cmd, args); err != nil {
+		return nil, err
 	}
-	documents, err := manifest.Read(slices.Concat(f.definitions, f.files), stdin)
+	documents, err := manifest.Read(f.paths(), stdin)
 	if err == nil && len(documents) == 0 {
 		err = f.holdNo("objects")
 	}

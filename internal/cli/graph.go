@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/lateen-dev/lateen/internal/cli/deploy"
 	"github.com/lateen-dev/lateen/internal/diagram"
@@ -49,14 +48,15 @@ from those that it waits for, and names the outputs that it takes from them. No 
 
 // outlines returns the workflow of each Application and WorkflowRun or, if there is none, each Workflow.
 func outlines(ctx context.Context, s streams, batches []deploy.Batch) (workflows []diagram.Workflow, err error) {
-	var given []runtime.Object
+	previewer, err := preview.New()
+	if err != nil {
+		return nil, err
+	}
 	documents := manifest.Set{}
 	for _, batch := range batches {
 		documents.Add(batch.Support...)
-		given = append(given, manifest.Objects(batch.Support)...)
-		previewer, newErr := preview.New(given)
-		if newErr != nil {
-			return nil, newErr
+		if err := previewer.Add(manifest.Objects(batch.Support)...); err != nil {
+			return nil, err
 		}
 		drawn := batch.Owners
 		if !hasOwners(batches[0]) {

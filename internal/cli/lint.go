@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/go-logr/logr"
@@ -35,8 +35,8 @@ sandbox's API server judge the rendered objects. Your cluster is not used.
 Each problem is printed as file:line:column. The exit code is 1 if any is an error.`,
 		Example: "  lateen lint -f examples/shop.yaml\n  lateen lint apps -d definitions --offline",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if c.input.files = append(c.input.files, args...); len(c.input.files) == 0 {
-				return usageError(cmd, errors.New("name at least one file"))
+			if err := c.input.take(cmd, args); err != nil {
+				return err
 			}
 			return c.run(cmd.Context())
 		},
@@ -50,7 +50,7 @@ Each problem is printed as file:line:column. The exit code is 1 if any is an err
 
 func (c *lintCommand) run(ctx context.Context) error {
 	collectLessOften()
-	documents, faults := manifest.ReadAll(slices.Concat(c.input.definitions, c.input.files), c.in)
+	documents, faults := manifest.ReadAll(c.input.paths(), c.in)
 	if len(documents)+len(faults) == 0 {
 		return c.input.holdNo("objects")
 	}
@@ -61,7 +61,8 @@ func (c *lintCommand) run(ctx context.Context) error {
 	if !c.offline && len(documents) > 0 {
 		err = dryRun(ctx, result)
 	}
-	return errors.Join(c.print(result.Findings(), len(documents)), err)
+	// What was found is worth printing even if the dry run broke off.
+	return cmp.Or(err, c.print(result.Findings(), len(documents)))
 }
 
 func dryRun(ctx context.Context, result *lint.Result) error {
@@ -101,7 +102,7 @@ func (c *lintCommand) print(findings []lint.Finding, documents int) error {
 	c.err.Printf("%s: %s, %s, %d unchecked.\n",
 		counted(documents, "document"), counted(counts[lint.Error], "error"), counted(counts[lint.Warning], "warning"), counts[lint.Unchecked])
 	if counts[lint.Error] > 0 {
-		return exitError{code: exitFailure}
+		return errSaid
 	}
 	return nil
 }

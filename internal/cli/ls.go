@@ -68,28 +68,18 @@ func (c *lsCommand) run(ctx context.Context) error {
 }
 
 func ownerRow(owner client.Object) display.Row {
-	state, kind, healthy := deploy.StateOf(owner), "WorkflowRun", "-"
-	if app, ok := owner.(*v1beta1.Application); ok {
-		count := 0
-		for _, component := range app.Status.Services {
-			if component.Healthy {
-				count++
-			}
-		}
-		kind, healthy = "Application", fmt.Sprintf("%d/%d", count, len(app.Status.Services))
-	}
-	message := state.Problem
-	if state.Outcome == deploy.Underway || state.Outcome == deploy.Unseen {
-		message = deploy.HoldUp(owner)
+	summary, healthy := deploy.SummaryOf(owner), "-"
+	if _, isApp := owner.(*v1beta1.Application); isApp {
+		healthy = fmt.Sprintf("%d/%d", summary.Healthy, summary.Components)
 	}
 	return display.Row{
 		{Text: owner.GetNamespace()},
 		{Text: owner.GetName()},
-		{Text: kind},
-		{Text: cmp.Or(state.Phase, "new"), Tone: toneOf(state)},
+		{Text: summary.Kind},
+		{Text: summary.Phase, Tone: toneOf(summary.State)},
 		{Text: healthy},
 		{Text: age(owner)},
-		{Text: display.Shorten(message, messageWidth)},
+		{Text: display.Shorten(summary.Message, messageWidth)},
 	}
 }
 

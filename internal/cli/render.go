@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/cli/deploy"
@@ -69,13 +68,14 @@ func isApplication(document manifest.Document) bool {
 // check makes the controller's checks on every Application and WorkflowRun, with what its batch
 // and the earlier ones supply, and returns the objects that the Applications render.
 func check(ctx context.Context, s streams, batches []deploy.Batch) (rendered []*unstructured.Unstructured, err error) {
-	var given []runtime.Object
+	previewer, err := preview.New()
+	if err != nil {
+		return nil, err
+	}
 	documents := manifest.Set{}
 	for _, batch := range batches {
 		documents.Add(batch.Support...)
-		given = append(given, manifest.Objects(batch.Support)...)
-		previewer, err := preview.New(given)
-		if err != nil {
+		if err := previewer.Add(manifest.Objects(batch.Support)...); err != nil {
 			return nil, err
 		}
 		reviews, _ := mapConcurrently(batch.Owners, func(owner manifest.Document) (*preflight.Review, error) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -115,7 +114,7 @@ func printTree(ctx context.Context, p *display.Printer, c client.Reader, app *v1
 	names := map[string][]string{}
 	for _, object := range objects {
 		component := cmp.Or(object.Component, "(no component)")
-		if !slices.Contains(components, component) {
+		if names[component] == nil {
 			components = append(components, component)
 		}
 		names[component] = append(names[component], object.Kind+" "+object.Name+elsewhere(app, object.Cluster, object.Namespace))

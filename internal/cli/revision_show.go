@@ -64,7 +64,7 @@ func (c *revisionCommand) render(ctx context.Context, cluster *cluster, revision
 	for i := range packages.Items {
 		given[i] = &packages.Items[i]
 	}
-	renderer, err := preview.New(given)
+	renderer, err := preview.New(given...)
 	if err != nil {
 		return nil, err
 	}

@@ -84,7 +84,7 @@ func (c *runCommand) run(ctx context.Context, batches []deploy.Batch) error {
 	err := c.local.run(ctx, c.ui.around(c.streams, func(ctx context.Context, box *sandbox.Sandbox) error {
 		defer c.ui.linger(ctx, c.streams)
 		c.out.Line(display.Faint, "Ready in %s.", display.Elapsed(started, time.Now()))
-		cluster, err := newCluster(box.Config(), metav1.NamespaceDefault, func(text string) { c.warn("%s", text) })
+		cluster, err := c.newCluster(box.Config(), metav1.NamespaceDefault)
 		for i := 0; i < len(batches) && err == nil; i++ {
 			err = c.runBatch(ctx, cluster, batches[i])
 		}

@@ -15,7 +15,7 @@ const maxSandboxClusters = 10
 
 // withMembers starts and joins the clusters beside the hub, calls use, and stops them.
 func (c *sandboxCommand) withMembers(ctx context.Context, hub *sandbox.Sandbox, use func() error) (err error) {
-	connection, err := newCluster(hub.Config(), oam.SystemNamespace, func(string) {})
+	connection, err := c.newCluster(hub.Config(), oam.SystemNamespace)
 	if err != nil {
 		return err
 	}

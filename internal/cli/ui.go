@@ -85,7 +85,7 @@ func (f *uiFlags) around(s streams, use func(context.Context, *sandbox.Sandbox) 
 		return use
 	}
 	return func(ctx context.Context, box *sandbox.Sandbox) error {
-		cluster, err := newCluster(box.Config(), metav1.NamespaceDefault, func(text string) { s.warn("%s", text) })
+		cluster, err := s.newCluster(box.Config(), metav1.NamespaceDefault)
 		if err != nil {
 			return fmt.Errorf("--ui: %w", err)
 		}

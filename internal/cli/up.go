@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -52,11 +51,10 @@ func (c *upCommand) run(ctx context.Context, documents []manifest.Document) erro
 	if err != nil {
 		return err
 	}
-	for _, document := range documents {
-		if err := c.prepare(document); err != nil {
-			return fmt.Errorf("%s: %w", document.Origin, err)
-		}
+	if err := c.checkNamespaces(documents); err != nil {
+		return err
 	}
+	c.pin(documents)
 	var applied []client.Object
 	for _, batch := range deploy.Batches(documents, cluster.namespace) {
 		objects, err := c.deploy(ctx, cluster, batch)
@@ -68,15 +66,13 @@ func (c *upCommand) run(ctx context.Context, documents []manifest.Document) erro
 	return c.output.printObjects(c.out, cluster, true, applied...)
 }
 
-func (c *upCommand) prepare(document manifest.Document) error {
-	if own := document.Object.GetNamespace(); deploy.IsOwner(document.Object) && c.namespace != "" && own != "" && own != c.namespace {
-		return fmt.Errorf("metadata.namespace is %s, but --namespace is %s", own, c.namespace)
+func (c *upCommand) pin(documents []manifest.Document) {
+	for _, document := range documents {
+		if app, ok := document.Object.(*v1beta1.Application); ok && c.publishVersion != "" {
+			metav1.SetMetaDataAnnotation(&app.ObjectMeta, oam.AnnotationPublishVersion, c.publishVersion)
+			document.Content.SetAnnotations(app.Annotations)
+		}
 	}
-	if app, ok := document.Object.(*v1beta1.Application); ok && c.publishVersion != "" {
-		metav1.SetMetaDataAnnotation(&app.ObjectMeta, oam.AnnotationPublishVersion, c.publishVersion)
-		document.Content.SetAnnotations(app.Annotations)
-	}
-	return nil
 }
 
 func (c *upCommand) deploy(ctx context.Context, cluster *cluster, batch deploy.Batch) ([]client.Object, error) {

@@ -2,16 +2,14 @@
 package diff
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -21,34 +19,105 @@ import (
 	"github.com/lateen-dev/lateen/internal/cli/deploy"
 	"github.com/lateen-dev/lateen/internal/clusters"
 	"github.com/lateen-dev/lateen/internal/manifest"
-	"github.com/lateen-dev/lateen/internal/preflight"
+	"github.com/lateen-dev/lateen/internal/preview"
 	"github.com/lateen-dev/lateen/internal/problem"
 	"github.com/lateen-dev/lateen/internal/revision"
 	"github.com/lateen-dev/lateen/internal/shard"
 )
 
-// Cluster is the cluster to compare with. Nothing is written to it.
-type Cluster struct {
-	client.Client
-	Config *rest.Config
+// parallelism bounds the documents, or the lists, that are waited for at once.
+const parallelism = 8
+
+// Result is what would come of one document.
+type Result struct {
+	Document manifest.Document
+	// Outcomes start with the document's own. An Application's objects follow, unless a problem refuses it.
+	Outcomes []apply.Outcome
+	Problems problem.List
 }
 
-// Document returns what applying a document would do to that object itself.
-func (c Cluster) Document(ctx context.Context, document manifest.Document) (apply.Outcome, error) {
+// comparison is what the documents share, so that nothing is listed or watched for each.
+type comparison struct {
+	cluster   client.Client
+	mirrored  *clusters.Client
+	previewer *preview.Preview
+	revisions *revision.Store
+}
+
+// Compare returns a Result for each document of a batch, and writes nothing. If some cannot be
+// compared, the error is that of the first.
+func Compare(ctx context.Context, cluster client.Client, config *rest.Config, batch deploy.Batch) ([]Result, error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	c, err := newComparison(ctx, cluster, config, batch)
+	if err != nil {
+		return nil, err
+	}
+	documents := slices.Concat(batch.Support, batch.Owners)
+	results, errs := make([]Result, len(documents)), make([]error, len(documents))
+	var group errgroup.Group
+	group.SetLimit(parallelism)
+	for i, document := range documents {
+		group.Go(func() error {
+			results[i], errs[i] = c.document(ctx, document)
+			return nil
+		})
+	}
+	_ = group.Wait() // none fails
+	return results, cmp.Or(errs...)
+}
+
+func newComparison(ctx context.Context, cluster client.Client, config *rest.Config, batch deploy.Batch) (*comparison, error) {
+	httpClient, err := rest.HTTPClientFor(config)
+	if err != nil {
+		return nil, err
+	}
+	c := &comparison{cluster: cluster}
+	if c.mirrored, err = clusters.NewClient(config, httpClient, cluster.RESTMapper()); err != nil {
+		return nil, err
+	}
+	c.mirrorTrackers(ctx, batch.Owners)
+	// The store's watch of every namespace only serves to reuse an old revision's name.
+	unwatched, stop := context.WithCancel(ctx)
+	stop()
+	uncounted := prometheus.NewCounterVec(prometheus.CounterOpts{Name: "revisions"}, []string{"action"})
+	c.revisions = revision.NewStore(unwatched, c.mirrored, shard.Shard{}, uncounted, func(types.NamespacedName, bool) {})
+	c.previewer, err = c.newPreviewer(ctx, batch)
+	return c, err
+}
+
+func (c *comparison) document(ctx context.Context, document manifest.Document) (Result, error) {
+	own, err := c.itself(ctx, document)
+	if err != nil {
+		return Result{Document: document}, err
+	}
+	result := Result{Document: document, Outcomes: []apply.Outcome{own}}
+	if app, ok := document.Object.(*v1beta1.Application); ok {
+		var objects []apply.Outcome
+		objects, result.Problems, err = c.application(ctx, app, own)
+		result.Outcomes = append(result.Outcomes, objects...)
+	} else if deploy.IsOwner(document.Object) {
+		result.Problems = c.previewer.Review(ctx, document.Object).Problems
+	}
+	return result, err
+}
+
+// itself returns what applying a document would do to that very object.
+func (c *comparison) itself(ctx context.Context, document manifest.Document) (apply.Outcome, error) {
 	before, after := document.Content.DeepCopy(), document.Content.DeepCopy()
 	outcome := apply.Outcome{Action: apply.Create, After: after}
-	namespaced, err := c.IsObjectNamespaced(after)
+	namespaced, err := c.cluster.IsObjectNamespaced(after)
 	if err == nil && !namespaced {
 		after.SetNamespace("")
 	}
 	outcome.Ref = clusters.RefOf(after)
 	if err == nil {
-		if err = c.Get(ctx, client.ObjectKeyFromObject(after), before); err == nil {
+		if err = c.cluster.Get(ctx, client.ObjectKeyFromObject(after), before); err == nil {
 			outcome.Action, outcome.Before = apply.Change, before
 		}
 	}
 	if client.IgnoreNotFound(err) == nil {
-		err = c.Apply(ctx, client.ApplyConfigurationFromUnstructured(after), client.FieldOwner(deploy.FieldManager), client.ForceOwnership, client.DryRunAll)
+		err = c.cluster.Apply(ctx, client.ApplyConfigurationFromUnstructured(after), client.FieldOwner(deploy.FieldManager), client.ForceOwnership, client.DryRunAll)
 	}
 	switch {
 	case err == nil && deploy.IsOwner(document.Object): // `up` also drops what others have added
@@ -59,91 +128,4 @@ func (c Cluster) Document(ctx context.Context, document manifest.Document) (appl
 		err = fmt.Errorf("%s: %s: %w", document.Origin, outcome.Ref, err)
 	}
 	return outcome, err
-}
-
-// Application returns what a run of an Application would do to its objects, and its problems.
-// With a refusal among them there are no outcomes.
-func (c Cluster) Application(ctx context.Context, reviewer preflight.Reviewer, written *v1beta1.Application, applied apply.Outcome) ([]apply.Outcome, problem.List, error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	own, err := c.newClient()
-	if err != nil {
-		return nil, nil, err
-	}
-	app := written.DeepCopy()
-	if applied.Before != nil { // it has the status, and the labels and annotations of others
-		if app, err = asApplication(applied.After); err != nil {
-			return nil, nil, err
-		}
-	}
-	choice, err := choose(ctx, own, app, reviewer)
-	if err != nil {
-		problems := reviewer.Application(ctx, app).Problems
-		if problems.Err() != nil {
-			err = nil
-		}
-		return nil, problems, err
-	}
-	review := reviewer.Release(ctx, choice.Plan.As(choice.Revision, reviewer.ClusterVersion))
-	if review.Problems.Err() != nil {
-		return nil, review.Problems, nil
-	}
-	run := newForecast(review, reviewer.Tools)
-	if err := run.render(ctx, c.Client, app); err != nil {
-		return nil, nil, err
-	}
-	var warnings warningLog
-	rehearsal, err := apply.Rehearse(ctx, own, apply.Owner{
-		NamespacedName: client.ObjectKeyFromObject(app), UID: app.UID, Generation: app.Generation, Policies: choice.Plan.Resources,
-		RunKey: choice.RunKey(), Revision: choice.Revision.Name, PublishVersion: choice.Plan.PublishVersion(), Warn: warnings.add,
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	outcomes, applyErr := rehearsal.Apply(ctx, run.objects)
-	removed, collectErr := rehearsal.Collect(ctx, run.mayApply)
-	return append(outcomes, removed...), slices.Concat(run.problems, warnings.problems), errors.Join(applyErr, collectErr)
-}
-
-func (c Cluster) newClient() (*clusters.Client, error) {
-	httpClient, err := rest.HTTPClientFor(c.Config)
-	if err != nil {
-		return nil, err
-	}
-	return clusters.NewClient(c.Config, httpClient, c.RESTMapper())
-}
-
-// choose picks the revision as the controller will, so that a pinned Application, or one whose
-// definitions alone have changed, stays as it is.
-func choose(ctx context.Context, own *clusters.Client, app *v1beta1.Application, reviewer preflight.Reviewer) (*revision.Choice, error) {
-	// The store's watch of every namespace only serves to reuse an old revision's name.
-	unwatched, stop := context.WithCancel(ctx)
-	stop()
-	actions := prometheus.NewCounterVec(prometheus.CounterOpts{Name: "revisions"}, []string{"action"})
-	choice, err := revision.NewStore(unwatched, own, shard.Shard{}, actions, func(types.NamespacedName, bool) {}).Choose(ctx, app, false, reviewer.Sources)
-	if err != nil {
-		return nil, err
-	}
-	return choice, choice.LoadReferences(ctx)
-}
-
-func asApplication(object *unstructured.Unstructured) (*v1beta1.Application, error) {
-	text, err := object.MarshalJSON()
-	if err != nil {
-		return nil, err
-	}
-	app := &v1beta1.Application{}
-	return app, json.Unmarshal(text, app)
-}
-
-// warningLog collects the warnings of concurrent dry runs.
-type warningLog struct {
-	mu       sync.Mutex
-	problems problem.List
-}
-
-func (w *warningLog) add(message string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.problems = append(w.problems, problem.Site{}.Wrap(errors.New(message)).Rated(problem.Warning))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kjson "k8s.io/apimachinery/pkg/util/json"
@@ -44,15 +45,9 @@ func newForecast(review *preflight.Review, tools *toolchain.Toolchain) *forecast
 
 // render takes it that inputs will be what they were in the last run.
 func (f *forecast) render(ctx context.Context, reader client.Reader, app *v1beta1.Application) error {
-	data, err := operate.ContextOf(ctx, reader, app)
+	variables, err := f.lastVariables(ctx, reader, app)
 	if err != nil {
 		return err
-	}
-	var variables map[string]any
-	if text := data["vars"]; text != "" {
-		if err := kjson.Unmarshal([]byte(text), &variables); err != nil {
-			return fmt.Errorf("read the last run's outputs: %w", err)
-		}
 	}
 	for _, custom := range f.review.Release.CustomPolicies() {
 		f.unsure[custom.Name] = true
@@ -74,6 +69,21 @@ func (f *forecast) render(ctx context.Context, reader client.Reader, app *v1beta
 		}
 	}
 	return nil
+}
+
+// lastVariables makes no request unless a component takes an input.
+func (f *forecast) lastVariables(ctx context.Context, reader client.Reader, app *v1beta1.Application) (variables map[string]any, err error) {
+	if !slices.ContainsFunc(f.review.Components, func(component preflight.Component) bool { return len(component.Fed) > 0 }) {
+		return nil, nil
+	}
+	data, err := operate.ContextOf(ctx, reader, app)
+	if err != nil || data["vars"] == "" {
+		return nil, err
+	}
+	if err := kjson.Unmarshal([]byte(data["vars"]), &variables); err != nil {
+		return nil, fmt.Errorf("read the last run's outputs: %w", err)
+	}
+	return variables, nil
 }
 
 func (f *forecast) add(result *render.Result) {

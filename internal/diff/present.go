@@ -26,22 +26,18 @@ type Change struct {
 
 // Present leaves out the outcomes that change nothing of note, and hides the values of Secrets in the rest.
 func Present(outcomes []apply.Outcome) (changes []Change, err error) {
-	var masker secrets.Masker
-	for _, outcome := range outcomes {
-		remember(&masker, outcome.Before)
-		remember(&masker, outcome.After)
-	}
+	mask := maskFor(outcomes)
 	for _, outcome := range outcomes {
 		before, after := essence(outcome.Before), essence(outcome.After)
 		if outcome.Action == apply.Leave || outcome.Action == apply.Change && reflect.DeepEqual(before, after) {
 			continue
 		}
-		change := Change{Ref: outcome.Ref, Action: outcome.Action, Why: masker.Mask(outcome.Why)}
+		change := Change{Ref: outcome.Ref, Action: outcome.Action, Why: mask(outcome.Why)}
 		if outcome.Action != apply.Keep && outcome.Action != apply.Refuse {
-			if change.Before, err = shown(&masker, before, after, " (before)"); err != nil {
+			if change.Before, err = shown(mask, before, after, " (before)"); err != nil {
 				return nil, err
 			}
-			if change.After, err = shown(&masker, after, before, " (after)"); err != nil {
+			if change.After, err = shown(mask, after, before, " (after)"); err != nil {
 				return nil, err
 			}
 		}
@@ -97,16 +93,32 @@ func eachSecret(tree map[string]any, visit func(path treepath.Path, value any)) 
 	})
 }
 
-func remember(masker *secrets.Masker, object *unstructured.Unstructured) {
-	if object != nil {
-		texts, _ := secrets.Of(object.Object)
-		masker.Add(texts...)
-		eachSecret(object.Object, func(_ treepath.Path, value any) { masker.Add(secrets.Texts(value)...) })
+// maskFor returns a function that hides every secret among the outcomes in a text. That takes a
+// search for each secret, and most texts recur, so it remembers its results.
+func maskFor(outcomes []apply.Outcome) func(string) string {
+	var masker secrets.Masker
+	for _, outcome := range outcomes {
+		for _, object := range []*unstructured.Unstructured{outcome.Before, outcome.After} {
+			if object != nil {
+				texts, _ := secrets.Of(object.Object)
+				masker.Add(texts...)
+				eachSecret(object.Object, func(_ treepath.Path, value any) { masker.Add(secrets.Texts(value)...) })
+			}
+		}
+	}
+	known := map[string]string{}
+	return func(text string) string {
+		masked, ok := known[text]
+		if !ok {
+			masked = masker.Mask(text)
+			known[text] = masked
+		}
+		return masked
 	}
 }
 
 // shown writes a tree without its secrets. One that the other side has differently is marked with side.
-func shown(masker *secrets.Masker, tree, other map[string]any, side string) (string, error) {
+func shown(mask func(string) string, tree, other map[string]any, side string) (string, error) {
 	if tree == nil {
 		return "", nil
 	}
@@ -118,8 +130,8 @@ func shown(masker *secrets.Masker, tree, other map[string]any, side string) (str
 		masked, _ = path.Set(masked, hidden) // at worst it lies in a value that is hidden already
 	}
 	treepath.Walk(tree, func(path treepath.Path, value any) {
-		if text, isText := value.(string); isText && masker.Mask(text) != text {
-			hide(path, value, masker.Mask(text))
+		if text, isText := value.(string); isText && mask(text) != text {
+			hide(path, value, mask(text))
 		}
 	})
 	eachSecret(tree, func(path treepath.Path, value any) { hide(path, value, secrets.Hidden) })

@@ -8,66 +8,83 @@ import (
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/lateen-dev/lateen/api/cuev1alpha1"
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/internal/cli/deploy"
+	"github.com/lateen-dev/lateen/internal/manifest"
 	"github.com/lateen-dev/lateen/internal/plan"
-	"github.com/lateen-dev/lateen/internal/preflight"
 	"github.com/lateen-dev/lateen/internal/preview"
 	"github.com/lateen-dev/lateen/internal/render"
 )
 
-// Reviewer returns one that knows the given objects, and behind them what the cluster holds for
-// Applications in some namespaces.
-func (c Cluster) Reviewer(ctx context.Context, namespaces []string, given []runtime.Object) (preflight.Reviewer, error) {
-	installed, err := c.installed(ctx, append(slices.Clone(namespaces), oam.SystemNamespace))
-	if err != nil {
-		return preflight.Reviewer{}, err
+// fewNamespaces is the most that are each listed by themselves.
+const fewNamespaces = 10
+
+// newPreviewer returns one that knows a batch's Support, and behind that what the cluster holds for its Owners.
+func (c *comparison) newPreviewer(ctx context.Context, batch deploy.Batch) (*preview.Preview, error) {
+	namespaces := sets.New(oam.SystemNamespace)
+	for _, owner := range batch.Owners {
+		namespaces.Insert(owner.Object.GetNamespace())
 	}
-	previewer, err := preview.New(append(installed, given...))
+	installed, err := c.installed(ctx, namespaces)
 	if err != nil {
-		return preflight.Reviewer{}, err
+		return nil, fmt.Errorf("read the cluster's definitions: %w", err)
 	}
-	own, err := c.newClient()
+	previewer, err := preview.New(append(installed, manifest.Objects(batch.Support)...)...)
 	if err != nil {
-		return preflight.Reviewer{}, err
+		return nil, err
 	}
-	version, err := own.Version(ctx)
-	previewer.Sources, previewer.ClusterVersion = sources{previewer.Sources, c}, render.VersionOf(&version)
-	return previewer.Reviewer, err
+	version, err := c.mirrored.Version(ctx)
+	previewer.Sources, previewer.ClusterVersion = sources{previewer.Sources, c.cluster}, render.VersionOf(&version)
+	return previewer, err
 }
 
 // installed lists the sound definitions, Packages, Workflows and Policies of some namespaces.
-func (c Cluster) installed(ctx context.Context, namespaces []string) ([]runtime.Object, error) {
-	slices.Sort(namespaces)
+func (c *comparison) installed(ctx context.Context, namespaces sets.Set[string]) (objects []runtime.Object, err error) {
+	many := len(namespaces) > fewNamespaces
+	if many {
+		objects, err = c.listSources(ctx, []string{metav1.NamespaceAll})
+	}
+	if !many || apierrors.IsForbidden(err) {
+		objects, err = c.listSources(ctx, sets.List(namespaces))
+	}
+	return slices.DeleteFunc(objects, func(object runtime.Object) bool {
+		return !namespaces.Has(object.(metav1.Object).GetNamespace()) || preview.Admit(object) != nil
+	}), err
+}
+
+func (c *comparison) listSources(ctx context.Context, namespaces []string) (objects []runtime.Object, err error) {
 	var lists []client.ObjectList
 	group, ctx := errgroup.WithContext(ctx)
-	for _, namespace := range slices.Compact(namespaces) {
+	group.SetLimit(parallelism)
+	for _, namespace := range namespaces {
 		for _, list := range []client.ObjectList{
 			&v1beta1.ComponentDefinitionList{}, &v1beta1.WorkloadDefinitionList{}, &v1beta1.TraitDefinitionList{},
 			&v1beta1.PolicyDefinitionList{}, &v1beta1.WorkflowStepDefinitionList{}, &v1beta1.DefinitionRevisionList{},
 			&cuev1alpha1.PackageList{}, &v1alpha1.WorkflowList{}, &v1alpha1.PolicyList{},
 		} {
 			lists = append(lists, list)
-			group.Go(func() error { return client.IgnoreNotFound(c.List(ctx, list, client.InNamespace(namespace))) })
+			group.Go(func() error { return client.IgnoreNotFound(c.cluster.List(ctx, list, client.InNamespace(namespace))) })
 		}
 	}
 	if err := group.Wait(); err != nil {
-		return nil, fmt.Errorf("read the cluster's definitions: %w", err)
+		return nil, err
 	}
-	var objects []runtime.Object
 	for _, list := range lists {
 		items, err := meta.ExtractList(list)
 		if err != nil {
 			return nil, err
 		}
-		objects = append(objects, slices.DeleteFunc(items, func(item runtime.Object) bool { return preview.Admit(item) != nil })...)
+		objects = append(objects, items...)
 	}
 	return objects, nil
 }
@@ -75,7 +92,7 @@ func (c Cluster) installed(ctx context.Context, namespaces []string) ([]runtime.
 // sources looks in the cluster for what a ref-objects component copies, unless the files have it.
 type sources struct {
 	plan.Sources
-	cluster Cluster
+	cluster client.Client
 }
 
 func (s sources) Objects(ctx context.Context, selector plan.Selector) ([]*unstructured.Unstructured, error) {

@@ -42,10 +42,11 @@ func (r *Result) DryRun(ctx context.Context, config *rest.Config) error {
 	if err != nil {
 		return err
 	}
-	mapper, err := apiutil.NewDynamicRESTMapper(config, httpClient)
+	discovered, err := apiutil.NewDynamicRESTMapper(config, httpClient)
 	if err != nil {
 		return err
 	}
+	mapper := &settlingMapper{RESTMapper: discovered}
 	client, err := clusters.NewClient(config, httpClient, mapper)
 	if err != nil {
 		return err
@@ -53,6 +54,7 @@ func (r *Result) DryRun(ctx context.Context, config *rest.Config) error {
 	if err := r.prepare(ctx, client); err != nil {
 		return err
 	}
+	mapper.settle()
 	spoken := map[manifest.Position]bool{}
 	for _, finding := range r.findings {
 		spoken[finding.Position] = spoken[finding.Position] || finding.Level == Error

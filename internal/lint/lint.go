@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
-	kruntime "k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/definitions"
@@ -84,14 +83,15 @@ func Check(ctx context.Context, documents []manifest.Document, faults []*manifes
 		r.add(fault.Position, Error, fault.Message)
 		unreadable[fault.Position] = true
 	}
-	var given []kruntime.Object
+	previewer, err := preview.New()
+	if err != nil {
+		return nil, err
+	}
 	set := manifest.Set{}
 	for _, batch := range deploy.Batches(documents, namespace) {
 		support := slices.DeleteFunc(slices.Clone(batch.Support), r.rejects)
 		set.Add(support...)
-		given = append(given, manifest.Objects(support)...)
-		previewer, err := preview.New(given)
-		if err != nil {
+		if err := previewer.Add(manifest.Objects(support)...); err != nil {
 			return nil, err
 		}
 		for _, document := range support {
@@ -115,11 +115,9 @@ func (r *Result) rejects(document manifest.Document) bool {
 
 // compile checks a definition's template and status snippets, whether or not anything uses it.
 func (r *Result) compile(compiler *definitions.Compiler, document manifest.Document) {
-	definition := document.Definition
+	definition := document.AsDefinition()
 	if definition == nil {
-		if definition, _ = definitions.FromObject(document.Object); definition == nil {
-			return // it is something else
-		}
+		return
 	}
 	report := func(field, part string, err error) {
 		if fault, ok := errors.AsType[*definitions.SourceError](err); ok {

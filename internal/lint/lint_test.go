@@ -2,10 +2,12 @@ package lint_test
 
 import (
 	"fmt"
+	"net/http"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -101,6 +103,40 @@ func TestNoExampleFails(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAKindThatIsNotServedIsLookedForOnce(t *testing.T) {
+	requestsFor := func(objects int) int64 {
+		var text strings.Builder
+		for i := range objects {
+			fmt.Fprintf(&text, "--- {apiVersion: example.com/v1, kind: Unheard, metadata: {name: n%d}}\n", i)
+		}
+		documents, faults := manifest.ReadAll([]string{manifest.Stdin}, strings.NewReader(text.String()))
+		result, err := lint.Check(t.Context(), documents, faults, "default")
+		if err != nil {
+			t.Fatal(err)
+		}
+		var requests atomic.Int64
+		counted := rest.CopyConfig(config)
+		counted.Wrap(func(next http.RoundTripper) http.RoundTripper { return counter{next, &requests} })
+		if err := result.DryRun(t.Context(), counted); err != nil || len(result.Findings()) != objects {
+			t.Fatalf("got %v, %v, want a finding for each of %d objects", result.Findings(), err, objects)
+		}
+		return requests.Load()
+	}
+	if one, many := requestsFor(1), requestsFor(20); many != one {
+		t.Errorf("20 objects take %d requests, and one takes %d", many, one)
+	}
+}
+
+type counter struct {
+	next     http.RoundTripper
+	requests *atomic.Int64
+}
+
+func (c counter) RoundTrip(request *http.Request) (*http.Response, error) {
+	c.requests.Add(1)
+	return c.next.RoundTrip(request)
 }
 
 func TestColumnsInEachFormOfFile(t *testing.T) {

@@ -56,6 +56,15 @@ type Document struct {
 	root *yaml.Node
 }
 
+// AsDefinition returns the definition that the document is, in CUE or YAML, or nil.
+func (d Document) AsDefinition() *definitions.Definition {
+	if d.Definition != nil {
+		return d.Definition
+	}
+	definition, _ := definitions.FromObject(d.Object) // It fails only for what is no definition.
+	return definition
+}
+
 // Read returns the documents of files, folders and Stdin, in order, or the first [*Fault]. A folder
 // stands for the .yaml, .yml, .json and .cue files below it, other than hidden ones and test cases.
 func Read(paths []string, stdin io.Reader) ([]Document, error) {

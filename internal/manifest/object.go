@@ -22,6 +22,17 @@ type Object interface {
 	runtime.Object
 }
 
+// IsDefinition reports whether an object is of one of the kinds that hold a definition.
+func IsDefinition(object runtime.Object) bool {
+	switch object.(type) {
+	case *v1beta1.ComponentDefinition, *v1beta1.WorkloadDefinition, *v1beta1.TraitDefinition,
+		*v1beta1.PolicyDefinition, *v1beta1.WorkflowStepDefinition, *v1beta1.DefinitionRevision:
+		return true
+	default:
+		return false
+	}
+}
+
 // add records the objects of a document: none if it is empty, and the items of a list.
 func (r *reader) add(s source, value any) {
 	switch value := value.(type) {

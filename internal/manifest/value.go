@@ -3,8 +3,6 @@ package manifest
 import (
 	"fmt"
 	"slices"
-
-	"github.com/lateen-dev/lateen/definitions"
 )
 
 // CaseSuffix ends the name of a file that holds a definition's test cases, and no objects.
@@ -91,13 +89,4 @@ func (v Value) Origin() Origin {
 // Errorf returns an error that starts with the value's file, line and path.
 func (v Value) Errorf(format string, args ...any) error {
 	return v.source.errorf(v.at, format, args...)
-}
-
-// AsDefinition returns the definition that the document is, in CUE or YAML, or nil.
-func (d Document) AsDefinition() *definitions.Definition {
-	if d.Definition != nil {
-		return d.Definition
-	}
-	definition, _ := definitions.FromObject(d.Object) // It fails only for what is no definition.
-	return definition
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/definitions"
 	"github.com/lateen-dev/lateen/engine"
+	"github.com/lateen-dev/lateen/internal/manifest"
 	"github.com/lateen-dev/lateen/internal/outbound"
 	"github.com/lateen-dev/lateen/internal/plan"
 	"github.com/lateen-dev/lateen/internal/preflight"
@@ -26,30 +27,49 @@ import (
 )
 
 // Preview is a Reviewer that knows the built-in definitions, and the objects that it was given.
-type Preview struct{ preflight.Reviewer }
+type Preview struct {
+	preflight.Reviewer
+	given *sources
+}
 
-// New returns a Preview in which the given objects stand for those of a cluster. Of two with one
-// name the later counts.
-func New(given []runtime.Object) (*Preview, error) {
+// New returns a Preview that has been given some objects, as by Add.
+func New(given ...runtime.Object) (*Preview, error) {
 	tools, err := toolchain.New(nil)
 	if err != nil {
 		return nil, err
 	}
-	sources, err := newSources(given)
-	if err != nil {
-		return nil, err
-	}
-	// Steps are only checked here, so the network that their Packages are promised is never used.
-	packages, err := tools.SetPackages(sources.packages, outbound.New(outbound.Options{}))
-	tools.Compiler.SetExternal(standard.PackagesOf(packages))
-	return &Preview{preflight.Reviewer{Tools: tools, Sources: sources}}, err
+	sources := newSources()
+	p := &Preview{Reviewer: preflight.Reviewer{Tools: tools, Sources: sources}, given: sources}
+	return p, p.Add(given...)
 }
 
-// Admit returns the error that New would give for one object.
+// Add lets objects stand for those of a cluster. Of two with one name the later counts. No review
+// may be under way.
+func (p *Preview) Add(objects ...runtime.Object) error {
+	for _, object := range objects {
+		if err := p.given.add(object); err != nil {
+			return err
+		}
+	}
+	if !slices.ContainsFunc(objects, isPackage) {
+		return nil
+	}
+	// Steps are only checked here, so the network that their Packages are promised is never used.
+	packages, err := p.Tools.SetPackages(p.given.packages, outbound.New(outbound.Options{}))
+	p.Tools.Compiler.SetExternal(standard.PackagesOf(packages))
+	return err
+}
+
+func isPackage(object runtime.Object) bool {
+	_, ok := object.(*cuev1alpha1.Package)
+	return ok
+}
+
+// Admit returns the error that Add would give for one object.
 func Admit(object runtime.Object) (err error) {
-	if resource, isPackage := object.(*cuev1alpha1.Package); isPackage {
+	if resource, ok := object.(*cuev1alpha1.Package); ok {
 		_, err = external.New(resource, nil)
-	} else if isDefinition(object) {
+	} else if manifest.IsDefinition(object) {
 		_, err = definitions.FromObject(object)
 	}
 	return err

@@ -38,6 +38,20 @@ func TestGivenDefinitions(t *testing.T) {
 	}
 }
 
+func TestTheLaterVersionOfAnObjectIsCopied(t *testing.T) {
+	settings := func(text string) string {
+		return "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {text: " + text + "}}"
+	}
+	p := previewtest.New(t, settings("first"))
+	if err := p.Add(previewtest.Object(t, settings("second"))); err != nil {
+		t.Fatal(err)
+	}
+	review := p.Review(t.Context(), previewtest.Application(t, "components: [{name: a, type: ref-objects, properties: {objects: [{resource: configmap, name: settings}]}}]"))
+	if got, want := fmt.Sprint(describe(review.Objects()), " ", review.Problems.Strings()), "shop-v1 map[text:second] []"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestARevisionRendersWithItsOwnDefinitions(t *testing.T) {
 	app := previewtest.Application(t, "components: [{name: a, type: note}, {name: b, type: worker, inputs: [{from: context.name, parameterKey: image}]}]")
 	stored := &v1beta1.ApplicationRevision{ObjectMeta: metav1.ObjectMeta{Name: "shop-v7"}}

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/lateen-dev/lateen/api/cuev1alpha1"
@@ -15,6 +16,7 @@ import (
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/definitions"
+	"github.com/lateen-dev/lateen/internal/manifest"
 	"github.com/lateen-dev/lateen/internal/plan"
 	"github.com/lateen-dev/lateen/steps"
 )
@@ -26,19 +28,21 @@ type sources struct {
 	policies  map[types.NamespacedName]*v1alpha1.Policy
 	packages  []*cuev1alpha1.Package
 	others    []*unstructured.Unstructured
+	// position is that of each object among the others.
+	position map[identity]int
 }
 
-func newSources(given []runtime.Object) (*sources, error) {
-	s := &sources{
+type identity struct {
+	kind            schema.GroupKind
+	namespace, name string
+}
+
+func newSources() *sources {
+	return &sources{
 		catalog:   definitions.NewCatalog(oam.SystemNamespace, slices.Concat(definitions.BuiltinDeferred(), steps.BuiltinDeferred())...),
 		workflows: map[types.NamespacedName]*v1alpha1.Workflow{}, policies: map[types.NamespacedName]*v1alpha1.Policy{},
+		position: map[identity]int{},
 	}
-	for _, object := range given {
-		if err := s.add(object); err != nil {
-			return nil, err
-		}
-	}
-	return s, nil
 }
 
 func (s *sources) add(object runtime.Object) error {
@@ -53,9 +57,14 @@ func (s *sources) add(object runtime.Object) error {
 		}
 		s.packages = append(slices.DeleteFunc(s.packages, isEarlier), object)
 	case *unstructured.Unstructured:
-		s.others = append(s.others, object)
+		id := identity{object.GroupVersionKind().GroupKind(), object.GetNamespace(), object.GetName()}
+		if i, known := s.position[id]; known {
+			s.others[i] = object
+		} else {
+			s.position[id], s.others = len(s.others), append(s.others, object)
+		}
 	default:
-		if !isDefinition(object) {
+		if !manifest.IsDefinition(object) {
 			return nil
 		}
 		definition, err := definitions.FromObject(object)
@@ -68,16 +77,6 @@ func (s *sources) add(object runtime.Object) error {
 		}
 	}
 	return nil
-}
-
-func isDefinition(object runtime.Object) bool {
-	switch object.(type) {
-	case *v1beta1.ComponentDefinition, *v1beta1.WorkloadDefinition, *v1beta1.TraitDefinition,
-		*v1beta1.PolicyDefinition, *v1beta1.WorkflowStepDefinition, *v1beta1.DefinitionRevision:
-		return true
-	default:
-		return false
-	}
 }
 
 // firstRevisionOf names the DefinitionRevision that installing a definition would make.

@@ -3,6 +3,7 @@
 package deploy
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -60,25 +61,38 @@ func Batches(documents []manifest.Document, namespace string) []Batch {
 	return batches
 }
 
+// Last returns one batch with the last version of each object.
+func Last(batches []Batch) Batch {
+	seen := map[string]bool{}
+	unseen := func(documents []manifest.Document) []manifest.Document {
+		return slices.DeleteFunc(slices.Clone(documents), func(d manifest.Document) bool {
+			id := d.Content.GetKind() + " " + identity(d.Object)
+			superseded := seen[id]
+			seen[id] = true
+			return superseded
+		})
+	}
+	var last Batch
+	for _, batch := range slices.Backward(batches) {
+		last.Support, last.Owners = append(unseen(batch.Support), last.Support...), append(unseen(batch.Owners), last.Owners...)
+	}
+	return last
+}
+
 // place returns copies of the documents that all have a name and a namespace.
 func place(documents []manifest.Document, namespace string) []manifest.Document {
-	namespaceOf := func(document manifest.Document) string {
-		if own := document.Object.GetNamespace(); own != "" {
-			return own
-		}
-		return namespace
-	}
-	var inUse []string
+	namespaceOf := func(document manifest.Document) string { return cmp.Or(document.Object.GetNamespace(), namespace) }
+	inUse := sets.New[string]()
 	for _, document := range documents {
-		if IsOwner(document.Object) && !slices.Contains(inUse, namespaceOf(document)) {
-			inUse = append(inUse, namespaceOf(document))
+		if IsOwner(document.Object) {
+			inUse.Insert(namespaceOf(document))
 		}
 	}
 	var placed []manifest.Document
 	for _, document := range documents {
 		homes := []string{namespaceOf(document)}
-		if isDefinition(document.Object) && document.Object.GetNamespace() == "" && len(inUse) > 0 {
-			homes = inUse
+		if manifest.IsDefinition(document.Object) && document.Object.GetNamespace() == "" && len(inUse) > 0 {
+			homes = sets.List(inUse)
 		}
 		name := document.Object.GetName()
 		if name == "" { // a server-side apply cannot generate one
@@ -120,28 +134,6 @@ func IsOwner(object manifest.Object) bool {
 	default:
 		return false
 	}
-}
-
-func isDefinition(object manifest.Object) bool {
-	switch object.(type) {
-	case *v1beta1.ComponentDefinition, *v1beta1.TraitDefinition, *v1beta1.PolicyDefinition,
-		*v1beta1.WorkflowStepDefinition, *v1beta1.WorkloadDefinition, *v1beta1.DefinitionRevision:
-		return true
-	default:
-		return false
-	}
-}
-
-// Title names an Application or WorkflowRun for people.
-func Title(owner client.Object) string {
-	kind, name := "Application", owner.GetName()
-	if _, ok := owner.(*v1alpha1.WorkflowRun); ok {
-		kind = "WorkflowRun"
-	}
-	if owner.GetNamespace() != "default" {
-		name = owner.GetNamespace() + "/" + name
-	}
-	return kind + " " + name
 }
 
 // Namespaces returns those that a batch's objects are in, and those that its topology policies name.

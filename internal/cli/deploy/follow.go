@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/internal/operate"
 )
 
@@ -39,7 +37,7 @@ func (f Follower) Follow(ctx context.Context, owners []client.Object) error {
 				if f.Refresh != nil {
 					f.Refresh(owners[i])
 				}
-				err = fmt.Errorf("%w; %s", err, HoldUp(owners[i]))
+				err = fmt.Errorf("%w; %s", err, holdUp(owners[i]))
 			}
 			if err != nil {
 				errs[i] = fmt.Errorf("%s: %w", Title(owners[i]), err)
@@ -70,21 +68,4 @@ func (f Follower) observe(ctx context.Context, i int, owner client.Object, settl
 		done, err = f.AtGate(ctx, owner, gates[i])
 	}
 	return done, err
-}
-
-// HoldUp says why an owner has not ended.
-func HoldUp(owner client.Object) string {
-	state := StateOf(owner)
-	if state.Outcome == Unseen {
-		return "no controller has taken it up"
-	}
-	reason := "it is " + state.Phase
-	for step := range operate.Steps(operate.ProgressOf(owner)) {
-		if !step.Finished() && step.Phase != v1alpha1.StepPending {
-			if reason = Describe(*step); step.Message != "" {
-				break
-			}
-		}
-	}
-	return cmp.Or(state.Problem, reason)
 }

@@ -113,6 +113,23 @@ func failure(run *v1alpha1.Progress) string {
 	return cmp.Or(run.Message, "the workflow was "+string(run.Phase))
 }
 
+// holdUp says why an owner has not ended.
+func holdUp(owner client.Object) string {
+	state := StateOf(owner)
+	if state.Outcome == Unseen {
+		return "no controller has taken it up"
+	}
+	reason := "it is " + state.Phase
+	for step := range operate.Steps(operate.ProgressOf(owner)) {
+		if !step.Finished() && step.Phase != v1alpha1.StepPending {
+			if reason = Describe(*step); step.Message != "" {
+				break
+			}
+		}
+	}
+	return cmp.Or(state.Problem, reason)
+}
+
 // Describe words where a step stands.
 func Describe(step v1alpha1.StepStatus) string {
 	return strings.TrimSuffix(fmt.Sprintf("step %q %s: %s", step.Name, display.PhaseOf(step), step.Message), ": ")

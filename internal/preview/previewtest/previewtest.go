@@ -39,7 +39,7 @@ func New(t testing.TB, documents ...string) *preview.Preview {
 	for i, text := range documents {
 		given[i] = Object(t, text)
 	}
-	previewer, err := preview.New(given)
+	previewer, err := preview.New(given...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -38,17 +38,16 @@ const rowMessageWidth = 200
 
 // Row is an owner in the list. Times, here and elsewhere, are Unix milliseconds, or 0 for none.
 type Row struct {
-	Key       string `json:"key"`
-	Kind      string `json:"kind"`
-	Namespace string `json:"namespace"`
-	Name      string `json:"name"`
-	Phase     string `json:"phase"`
-	Tone      Tone   `json:"tone"`
-	Message   string `json:"message,omitempty"`
-	// Healthy of the Components are so, each counted once for every place that it is in.
-	Healthy    int   `json:"healthy"`
-	Components int   `json:"components"`
-	Created    int64 `json:"created"`
+	Key        string `json:"key"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace"`
+	Name       string `json:"name"`
+	Phase      string `json:"phase"`
+	Tone       Tone   `json:"tone"`
+	Message    string `json:"message,omitempty"`
+	Healthy    int    `json:"healthy"`
+	Components int    `json:"components"`
+	Created    int64  `json:"created"`
 }
 
 // RowOf judges an owner as `lateen ls` does.
@@ -59,33 +58,23 @@ func RowOf(owner client.Object) Row {
 }
 
 func fullRow(owner client.Object) Row {
-	state, run := deploy.StateOf(owner), operate.ProgressOf(owner)
+	summary, run := deploy.SummaryOf(owner), operate.ProgressOf(owner)
 	row := Row{
-		Kind: WorkflowRun, Namespace: owner.GetNamespace(), Name: owner.GetName(),
-		Phase: cmp.Or(state.Phase, "new"), Tone: Busy, Message: state.Problem, Created: millis(owner.GetCreationTimestamp().Time),
-	}
-	if app, ok := owner.(*v1beta1.Application); ok {
-		row.Kind, row.Components = Application, len(app.Status.Services)
-		for _, component := range app.Status.Services {
-			if component.Healthy {
-				row.Healthy++
-			}
-		}
+		Key:  summary.Kind + "/" + client.ObjectKeyFromObject(owner).String(),
+		Kind: summary.Kind, Namespace: owner.GetNamespace(), Name: owner.GetName(),
+		Phase: summary.Phase, Tone: Busy, Message: summary.Message,
+		Healthy: summary.Healthy, Components: summary.Components, Created: millis(owner.GetCreationTimestamp().Time),
 	}
 	switch {
-	case state.Outcome == deploy.Succeeded:
+	case summary.Outcome == deploy.Succeeded:
 		row.Tone = Good
-	case state.Outcome == deploy.Refused:
+	case summary.Outcome == deploy.Refused:
 		row.Phase, row.Tone = "refused", Bad
-	case state.Outcome == deploy.Failed, state.Phase == string(v1beta1.PhaseUnhealthy):
+	case summary.Outcome == deploy.Failed, summary.Phase == string(v1beta1.PhaseUnhealthy):
 		row.Tone = Bad
 	case run != nil && run.Suspend:
 		row.Tone = Waiting
 	}
-	if state.Outcome == deploy.Underway || state.Outcome == deploy.Unseen {
-		row.Message = deploy.HoldUp(owner)
-	}
-	row.Key = row.Kind + "/" + row.Namespace + "/" + row.Name
 	return row
 }
 
