@@ -23,8 +23,7 @@ func killAtEveryWrite(version string, done <-chan struct{}) (lives int) {
 	for {
 		wrote := make(chan struct{})
 		life := start(version, func(p *process, w *world) {
-			// A run that begins again stores a new nonce, and would never get further.
-			if n := len(w.writes); n > 1 && w.writes[n-1] == w.writes[n-2] && strings.Contains(w.writes[n-1], "-context") {
+			if endsInRepeatedNote(w.writes) {
 				return
 			}
 			select {
@@ -50,6 +49,18 @@ func killAtEveryWrite(version string, done <-chan struct{}) (lives int) {
 			return lives
 		}
 	}
+}
+
+// endsInRepeatedNote reports whether the last write is a note on the run that an earlier life has
+// been killed at, with only such notes since. A run that begins again has new ids and times, so
+// it writes them all again before its status, and would never get further.
+func endsInRepeatedNote(writes []string) bool {
+	first := len(writes)
+	for first > 0 && (strings.Contains(writes[first-1], "-context") || strings.Contains(writes[first-1], "applicationrevisions/")) {
+		first--
+	}
+	notes := writes[first:]
+	return len(notes) > 1 && slices.Contains(notes[:len(notes)-1], notes[len(notes)-1])
 }
 
 func TestReleasesEndTheSameWhenKilledAtEveryWrite(t *testing.T) {
