@@ -87,6 +87,9 @@ type Options struct {
 	// having run away. The controller then stops with [ErrRunaway].
 	MaxEvaluationTime   time.Duration
 	MaxEvaluationMemory int64
+	// CrashFile, if set, is where the controller notes what it evaluates, so that a template that
+	// kills the process outright is refused too. It must outlive the process, and be no other's.
+	CrashFile string
 	// Resolve and Dial, if set, replace the system's resolver and network for the calls of steps.
 	// Dial is given only IP addresses that steps are allowed to reach.
 	Resolve func(ctx context.Context, network, host string) ([]netip.Addr, error)

@@ -29,6 +29,7 @@ func (o *Options) AddFlags(flags *flag.FlagSet) {
 	flags.BoolVar(&o.Limits.SuspendOnFailure, "suspend-on-failure", false, "suspend a run when a step has used up its retries")
 	flags.DurationVar(&o.MaxEvaluationTime, "max-evaluation-time", watchdog.DefaultMaxTime, "CPU time after which a template has run away")
 	flags.Int64Var(&o.MaxEvaluationMemory, "max-evaluation-bytes", watchdog.DefaultMaxMemory, "growth of memory after which a template has run away")
+	flags.StringVar(&o.CrashFile, "crash-file", "", "file that outlives the process, from which the next one learns which template killed it")
 	o.addOutboundFlags(flags)
 	o.addElectionFlags(flags)
 	o.Admission.addFlags(flags)

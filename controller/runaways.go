@@ -38,6 +38,8 @@ type runaways struct {
 	watchdog   *watchdog.Watchdog
 	configMaps corev1client.ConfigMapInterface
 	log        logr.Logger
+	// crashed holds the verdicts on what the last process died of. They count even if they cannot be stored.
+	crashed watchdog.Verdicts
 	// found is closed once outcome is set.
 	found   chan struct{}
 	outcome error
@@ -50,13 +52,24 @@ func newRunaways(mgr manager.Manager, options Options) (*runaways, error) {
 	}
 	r := &runaways{configMaps: client.ConfigMaps(options.SystemNamespace), log: options.Logger, found: make(chan struct{})}
 	r.watchdog = watchdog.New(watchdog.Options{MaxTime: options.MaxEvaluationTime, MaxMemory: options.MaxEvaluationMemory, OnRunaway: r.record})
+	if options.CrashFile != "" {
+		if r.crashed, err = r.watchdog.OpenCrashFile(options.CrashFile); err != nil {
+			// To refuse to start would bring on the very outage that the file is there to prevent.
+			r.log.Error(err, "Cannot use the crash file; a template that kills the process will not be refused")
+		}
+		r.watchdog.Remember(r.crashed)
+	}
 	return r, nil
 }
 
 func (*runaways) NeedLeaderElection() bool { return false }
 
 // Start stops the manager once a runaway is on record.
-func (r *runaways) Start(ctx context.Context) error {
+func (r *runaways) Start(ctx context.Context) (err error) {
+	defer func() { err = errors.Join(err, r.watchdog.CloseCrashFile()) }()
+	if len(r.crashed) > 0 {
+		r.log.Error(errors.Join(ErrRunaway, r.keep(ctx, r.crashed)), "The last process died", "verdicts", r.crashed.String())
+	}
 	r.load(ctx)
 	select {
 	case <-r.found:
@@ -85,7 +98,7 @@ func (r *runaways) load(ctx context.Context) {
 	_ = wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) {
 		_, verdicts, err := r.read(ctx)
 		if err == nil {
-			r.watchdog.Remember(verdicts)
+			r.watchdog.Remember(slices.Concat(r.crashed, verdicts))
 		} else if ctx.Err() == nil {
 			r.log.Error(err, "Cannot read which templates have run away", "configmap", runawaysName)
 		}
@@ -111,14 +124,21 @@ func (r *runaways) read(ctx context.Context) (stored *corev1.ConfigMap, verdicts
 func (r *runaways) record(verdicts watchdog.Verdicts) {
 	defer close(r.found)
 	r.outcome = fmt.Errorf("%w: %s", ErrRunaway, verdicts)
-	var err error
-	_ = wait.PollUntilContextTimeout(context.Background(), storeRetry, storePatience, true, func(ctx context.Context) (bool, error) {
+	if err := r.keep(context.Background(), verdicts); err != nil {
+		r.outcome = fmt.Errorf("%s; %w", verdicts, err) // not an ErrRunaway, so that whoever restarts the process backs off
+	}
+}
+
+// keep tries to store verdicts for as long as storePatience.
+func (r *runaways) keep(ctx context.Context, verdicts watchdog.Verdicts) (err error) {
+	_ = wait.PollUntilContextTimeout(ctx, storeRetry, storePatience, true, func(ctx context.Context) (bool, error) {
 		err = r.store(ctx, verdicts)
 		return err == nil, nil
 	})
-	if err != nil { // not an ErrRunaway, so that whoever restarts the process backs off
-		r.outcome = fmt.Errorf("%s; this cannot be stored in the ConfigMap %s: %w", verdicts, runawaysName, err)
+	if err != nil {
+		return fmt.Errorf("this cannot be stored in the ConfigMap %s: %w", runawaysName, err)
 	}
+	return nil
 }
 
 // store adds verdicts, and drops the oldest beyond the limit.

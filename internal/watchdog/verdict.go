@@ -10,6 +10,8 @@ import (
 	"time"
 )
 
+const digestSize = 16
+
 // Verdict is what is remembered of a runaway. It is stored as JSON.
 type Verdict struct {
 	Subject string `json:"subject"`
@@ -21,7 +23,7 @@ type Verdict struct {
 	Time      time.Time `json:"time"`
 }
 
-// Verdicts are those of one patrol.
+// Verdicts are those of one patrol, or of one crash.
 type Verdicts []Verdict
 
 func (v Verdicts) String() string {
@@ -70,7 +72,11 @@ func (w *Watchdog) recall(e *Evaluation) (Verdict, bool) {
 }
 
 func (e *Evaluation) verdict(cause string, suspected bool) Verdict {
-	return Verdict{Subject: e.subject, Digest: e.digest(), Cause: cause, Suspected: suspected, Time: time.Now().UTC().Truncate(time.Second)}
+	return newVerdict(e.subject, e.digest(), cause, suspected)
+}
+
+func newVerdict(subject, digest, cause string, suspected bool) Verdict {
+	return Verdict{Subject: subject, Digest: digest, Cause: cause, Suspected: suspected, Time: time.Now().UTC().Truncate(time.Second)}
 }
 
 func (e *Evaluation) digest() string {
@@ -78,5 +84,5 @@ func (e *Evaluation) digest() string {
 	encoder := json.NewEncoder(sum)
 	_ = encoder.Encode(e.subject) // a hash takes any string
 	_ = encoder.Encode(e.input()) // what does not encode is known by its subject alone
-	return hex.EncodeToString(sum.Sum(nil)[:16])
+	return hex.EncodeToString(sum.Sum(nil)[:digestSize])
 }

@@ -2,7 +2,7 @@
 //
 // CUE cannot be cancelled, so only the end of the process stops one. The watchdog names the
 // input to blame, and its owner stores that verdict and ends the process. The next process is
-// told of the verdict, and refuses the input.
+// told of the verdict, and refuses the input. For a process that dies first, see [Watchdog.OpenCrashFile].
 //
 // An evaluation runs on its caller's goroutine, tied to its thread, and is charged that thread's
 // CPU time. So waiting, for a lock or for a busy machine, counts for nothing.
@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -56,6 +57,8 @@ type Watchdog struct {
 	patrolling bool
 	// inUse is the process's memory, garbage included, at the last patrol.
 	inUse int64
+	// crashes is nil unless a crash file is open.
+	crashes *crashFile
 }
 
 // New returns a Watchdog.
@@ -79,6 +82,8 @@ type Evaluation struct {
 	input    func() any
 	// suspect is set if the input was one of several when memory ran out.
 	suspect bool
+	// crashDigest is the input's digest, if the subject was at work in a crash.
+	crashDigest string
 	// current is nil while the evaluation is paused, and after its end.
 	current atomic.Pointer[stretch]
 }
@@ -89,6 +94,7 @@ type stretch struct {
 	thread   thread
 	number   uint64
 	solitary bool
+	note     slot
 	// inUse is the process's memory from before the stretch began.
 	inUse int64
 	// These run on the thread's clock.
@@ -104,20 +110,32 @@ func (w *Watchdog) Begin(subject string, input func() any) (*Evaluation, error) 
 	if w == nil {
 		return nil, nil
 	}
-	e := &Evaluation{watchdog: w, subject: subject, input: input}
+	e := &Evaluation{watchdog: w, subject: fitted(subject), input: input}
 	if verdict, found := w.recall(e); found && !verdict.Suspected {
 		return nil, &Error{Cause: verdict.Cause}
 	} else if found {
 		e.suspect = true
 	}
+	if w.crashedBefore(e.subject) {
+		e.suspect, e.crashDigest = true, e.digest()
+	}
 	e.current.Store(e.enter())
 	return e, nil
 }
 
+// fitted returns a subject as a crash file can hold it, since a verdict is found by its subject.
+func fitted(subject string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(subject[:min(len(subject), longestSubject)], "\x00", ""), "")
+}
+
 // End ends the watch.
 func (e *Evaluation) End() {
-	if e != nil {
-		e.current.Swap(nil).leave()
+	if e == nil {
+		return
+	}
+	e.current.Swap(nil).leave()
+	if e.crashDigest != "" {
+		e.watchdog.acquit(e.subject)
 	}
 }
 
@@ -139,6 +157,7 @@ func (e *Evaluation) enter() *stretch {
 	}
 	w.begun++
 	s.number, s.inUse = w.begun, w.inUse
+	s.note = w.crashes.note(slotAtWork, e.crashDigest, e.subject)
 	w.stretches[s] = struct{}{}
 	return s
 }
@@ -162,6 +181,7 @@ func (s *stretch) leave() {
 	w := s.watchdog
 	w.mu.Lock()
 	delete(w.stretches, s)
+	w.crashes.erase(s.note)
 	w.mu.Unlock()
 	if s.solitary {
 		<-w.solitary

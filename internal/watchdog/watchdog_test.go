@@ -2,6 +2,7 @@ package watchdog_test
 
 import (
 	"context"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"sync"
@@ -156,8 +157,14 @@ func TestHoardingIsARunaway(t *testing.T) {
 
 func BenchmarkBeginAndEnd(b *testing.B) {
 	w, input := watchdog.New(watchdog.Options{}), constant("input")
+	if _, err := w.OpenCrashFile(filepath.Join(b.TempDir(), "crash")); err != nil {
+		b.Fatal(err)
+	}
 	for b.Loop() {
-		evaluation, _ := w.Begin("subject", input)
+		evaluation, _ := w.Begin(`step "deploy" of default/shop`, input)
 		evaluation.End()
+	}
+	if err := w.CloseCrashFile(); err != nil {
+		b.Error(err)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -24,15 +26,22 @@ import (
 	"github.com/lateen-dev/lateen/internal/sandbox/sandboxtest"
 )
 
+// childVariable names a crash file, and makes the test binary a controller with that file.
+const childVariable = "LATEEN_LIMITS_CHILD"
+
 var (
-	config  *rest.Config
-	cluster client.Client
+	kubeconfig string
+	config     *rest.Config
+	cluster    client.Client
 )
 
 func TestMain(m *testing.M) {
 	ctrllog.SetLogger(logr.Discard())
+	if crashFile := os.Getenv(childVariable); crashFile != "" {
+		log.Fatal(runCapped(crashFile))
+	}
 	sandboxtest.Main(m, func(box *sandbox.Sandbox) (err error) {
-		config = box.Config()
+		config, kubeconfig = box.Config(), box.Kubeconfig()
 		scheme := api.NewScheme()
 		cluster, err = client.New(config, client.Options{Scheme: scheme})
 		return errors.Join(err, clientgoscheme.AddToScheme(scheme), install.Options{SingleServer: true}.Install(context.Background(), config))

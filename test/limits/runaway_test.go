@@ -26,9 +26,14 @@ func matches(n string) string {
 	return fmt.Sprintf(`len([for i in list.Range(0, %s, 1) if "x"*50000 =~ "(x+x+)+y" {i}])`, n)
 }
 
+func underRace() bool {
+	build, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
 // shortLimit is far above what honest templates take, and far below what slow ones do.
 func shortLimit() time.Duration {
-	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if underRace() {
 		return time.Second
 	}
 	return 100 * time.Millisecond

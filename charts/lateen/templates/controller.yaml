@@ -23,11 +23,14 @@ spec:
           whenUnsatisfiable: ScheduleAnyway
           labelSelector:
             matchLabels: {{- include "lateen.selector" . | nindent 14 }}
+      volumes:
+        - {name: crash, emptyDir: {medium: Memory, sizeLimit: 4Mi}}
       containers:
         - name: controller
           {{- include "lateen.container" . | nindent 10 }}
           args:
             - --system-definition-namespace={{ .Release.Namespace }}
+            - --crash-file=/run/lateen/crash
             - --leader-elect
             - --shards={{ int .Values.shards }}
             {{- if .Values.admission.enabled }}
@@ -45,6 +48,8 @@ spec:
             {{- end }}
           env: {{ toJson .Values.env }}
           resources: {{ toJson .Values.resources }}
+          volumeMounts:
+            - {name: crash, mountPath: /run/lateen}
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: health, containerPort: 8081}
