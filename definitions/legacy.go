@@ -96,9 +96,17 @@ func rewriteOperators(file *ast.File, rewrite func(*ast.BinaryExpr) ast.Expr) {
 	})
 }
 
-// modernize makes + and * work on lists again. Where the text does not show whether an operand is
-// a list, the choice is left to evaluation.
+// modernize makes a freshly parsed file evaluate as it used to, and bounds its repetitions.
 func modernize(file *ast.File) {
+	mendAbsenceTests(file)
+	restoreListOperators(file)
+	cuevalue.BoundRepeats(file)
+	forgetScopes(file)
+}
+
+// restoreListOperators makes + and * work on lists again. Where the text does not show whether an
+// operand is a list, the choice is left to evaluation.
+func restoreListOperators(file *ast.File) {
 	var rewritten bool
 	rewriteOperators(file, func(op *ast.BinaryExpr) ast.Expr {
 		var replacement ast.Expr
@@ -115,8 +123,6 @@ func modernize(file *ast.File) {
 		imports := &ast.ImportDecl{Specs: []*ast.ImportSpec{ast.NewImport(ast.NewIdent(listPackage), "list")}}
 		file.Decls = slices.Insert(file.Decls, len(file.Preamble()), ast.Decl(imports))
 	}
-	cuevalue.BoundRepeats(file)
-	forgetScopes(file)
 }
 
 // forgetScopes drops what the parser worked out about references, so that the build resolves them

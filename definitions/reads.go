@@ -29,7 +29,7 @@ func readsOf(file *ast.File, root string) *reads {
 			return false
 		case *ast.BinaryExpr:
 			// Asking whether something exists reads nothing below it.
-			if _, isBottom := n.Y.(*ast.BottomLit); isBottom && (n.Op == token.EQL || n.Op == token.NEQ) {
+			if isBottom(n.Y) && (n.Op == token.EQL || n.Op == token.NEQ) {
 				if base, path := selection(n.X); isNamed(base, root) {
 					found.add(path)
 					return false
