@@ -55,7 +55,6 @@ func mergeTrees(base, patch any) any {
 	return object
 }
 
-// applyOperations is RFC 6902, by the library that kubectl uses.
 func applyOperations(base, operations any) (any, error) {
 	data, err := json.Marshal(base)
 	if err != nil {
@@ -65,7 +64,17 @@ func applyOperations(base, operations any) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	decoded, err := jsonpatch.DecodePatch(text)
+	if data, err = ApplyJSON(data, text); err != nil {
+		return nil, err
+	}
+	var result any
+	err = kjson.Unmarshal(data, &result)
+	return result, err
+}
+
+// ApplyJSON is RFC 6902, by the library that kubectl uses, with a bound on the result.
+func ApplyJSON(data, operations []byte) ([]byte, error) {
+	decoded, err := jsonpatch.DecodePatch(operations)
 	if err != nil {
 		return nil, fmt.Errorf("operations: expected a list of objects: %w", err)
 	}
@@ -81,7 +90,5 @@ func applyOperations(base, operations any) (any, error) {
 			return nil, fmt.Errorf("operations[%d]: the object has grown beyond %d MiB", i, maxPatchedSize>>20)
 		}
 	}
-	var result any
-	err = kjson.Unmarshal(data, &result)
-	return result, err
+	return data, nil
 }

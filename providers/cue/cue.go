@@ -7,7 +7,6 @@ import (
 
 	"cuelang.org/go/cue"
 
-	"github.com/lateen-dev/lateen/internal/watchdog"
 	"github.com/lateen-dev/lateen/providers"
 	"github.com/lateen-dev/lateen/providers/kube"
 )
@@ -30,6 +29,5 @@ type unifyArgs struct {
 }
 
 func unify(ctx context.Context, _ providers.Call, args unifyArgs) (map[string]any, error) {
-	defer watchdog.Rejoin(ctx)()
-	return kube.Patched(args.Value, args.Patch)
+	return kube.Patched(ctx, args.Value, args.Patch)
 }

@@ -5,15 +5,12 @@ import (
 	_ "embed" // for the schema
 	"errors"
 
-	"cuelang.org/go/cue"
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/lateen-dev/lateen/internal/patch"
 	"github.com/lateen-dev/lateen/providers"
 )
 
@@ -183,61 +180,6 @@ func (k kube) list(ctx context.Context, call providers.Call, args listArgs) (Lis
 		return ListResult{Err: err.Error()}, nil
 	}
 	return ListResult{Values: values}, err
-}
-
-type patchArgs struct {
-	objectArgs
-	Patch cue.Value `json:"patch"`
-}
-
-type patchResult struct {
-	Result map[string]any `json:"result"`
-}
-
-func (k kube) patch(ctx context.Context, call providers.Call, args patchArgs) (patchResult, error) {
-	live, err := k.fetch(ctx, call, args.Cluster, args.Value, "value")
-	if err != nil {
-		return patchResult{}, err
-	}
-	patched, err := patchedTree(patch.FromTree(live.Object), args.Patch)
-	if err != nil {
-		return patchResult{}, err
-	}
-	result, err := k.write(ctx, call, args.Cluster, live, patched)
-	return patchResult{Result: result}, err
-}
-
-// Patched returns an object with a patch applied by the rules of a trait's patch.
-func Patched(object, change cue.Value) (map[string]any, error) {
-	document, err := patch.Read(object)
-	if err != nil {
-		return nil, err
-	}
-	return patchedTree(document, change)
-}
-
-func patchedTree(document *patch.Document, change cue.Value) (map[string]any, error) {
-	if err := document.Apply(change); err != nil {
-		return nil, err
-	}
-	tree, err := document.Tree()
-	fields, _ := tree.(map[string]any)
-	return fields, err
-}
-
-func (k kube) write(ctx context.Context, call providers.Call, cluster string, live *unstructured.Unstructured, patched map[string]any) (result map[string]any, err error) {
-	call.ConcealSecrets(patched)
-	if equality.Semantic.DeepEqual(live.Object, patched) {
-		return live.Object, nil
-	}
-	err = checkpointed(ctx, call.Step, func() error {
-		written, err := k.objects.Patch(ctx, call.Step, cluster, live, &unstructured.Unstructured{Object: patched})
-		if err == nil {
-			result = written.Object
-		}
-		return err
-	})
-	return result, err
 }
 
 // checkpointed stores the run's progress around a change, so that a crash cannot make an earlier

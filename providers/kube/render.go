@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 	"k8s.io/client-go/kubernetes/scheme"
 
+	"github.com/lateen-dev/lateen/internal/patch"
 	"github.com/lateen-dev/lateen/providers"
 )
 
@@ -82,11 +83,7 @@ func (p typedPatch) apply(live *unstructured.Unstructured) ([]byte, error) {
 	case "", "merge":
 		return jsonpatch.MergePatch(document, p.Data)
 	case "json":
-		operations, err := jsonpatch.DecodePatch(p.Data)
-		if err != nil {
-			return nil, err
-		}
-		return operations.Apply(document)
+		return patch.ApplyJSON(document, p.Data)
 	case "strategic":
 		typed, err := scheme.Scheme.New(live.GroupVersionKind())
 		if err != nil {

@@ -90,6 +90,7 @@ func TestRenderingCalls(t *testing.T) {
 		{"kube", `#Patch & {$params: {` + flags + `, patch: {type: "merge", data: data: {a: null, c: "d"}}}}`, ".data", "c: d"},
 		{"kube", `#Patch & {$params: {` + flags + `, patch: {type: "strategic", data: data: c: "d"}}}`, ".data", "{a: b, c: d}"},
 		{"kube", `#Patch & {$params: {` + flags + `, patch: {type: "json", data: [{op: "replace", path: "/data/a", value: "z"}]}}}`, ".data", "a: z"},
+		{"kube", `#Patch & {$params: {` + flags + `, patch: {type: "json", data: [for i, _ in [0] * 40 {op: "copy", from: "/data", path: "/data/\(i)"}]}}}`, "", `'call: patch: operations[17]: the object has grown beyond 3 MiB'`},
 		{"kube", `#Patch & {$params: {` + flags + `, patch: type: "other"}}`, "", `'call: patch: unknown type "other": use merge, json or strategic'`},
 	} {
 		cluster := &steptest.Cluster{}

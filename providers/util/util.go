@@ -37,8 +37,8 @@ type patchResult struct {
 	Err    string         `json:"err,omitempty"`
 }
 
-func patchObject(_ context.Context, _ providers.Call, args patchArgs) (result patchResult, _ error) {
-	patched, err := kube.Patched(args.Value, args.Patch)
+func patchObject(ctx context.Context, _ providers.Call, args patchArgs) (result patchResult, _ error) {
+	patched, err := kube.Patched(ctx, args.Value, args.Patch)
 	if errors.Is(err, cuevalue.ErrIncomplete) {
 		return result, &providers.ArgumentError{Err: err}
 	}
