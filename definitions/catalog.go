@@ -145,7 +145,7 @@ func (c *Catalog) notFound(typ v1beta1.DefinitionType, namespaces []string, name
 			known = append(known, base+"@v"+pin)
 		}
 	}
-	err.Nearest = Nearest(name, known)
+	err.Nearest = nearest(name, known)
 	return err
 }
 

@@ -47,6 +47,16 @@ func NewCompiler(packages []Package) *Compiler {
 	return &Compiler{builtin: builtin, packages: newPackageSet(builtin), cache: cache}
 }
 
+// Uncached returns a compiler with the same packages, whose templates go when it does. It is for
+// looking at a definition that may never be used.
+func (c *Compiler) Uncached() *Compiler {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	other := NewCompiler(nil)
+	other.builtin, other.packages, other.watchdog = c.builtin, c.packages, c.watchdog
+	return other
+}
+
 // SetExternal replaces the packages that come from Package resources. They cannot hide those that
 // the compiler was made with. Only templates that import a changed package are compiled again.
 func (c *Compiler) SetExternal(packages []Package) {

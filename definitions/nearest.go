@@ -1,15 +1,22 @@
 package definitions
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
 
-// Nearest returns the known name that name is most likely a slip for, or "".
-func Nearest(name string, known []string) string {
-	slices.Sort(known)
+// Suggestion words the known name that name is most likely a slip for, or is empty.
+func Suggestion(name string, known []string) string {
+	if near := nearest(name, known); near != "" {
+		return fmt.Sprintf("; did you mean %q?", near)
+	}
+	return ""
+}
+
+func nearest(name string, known []string) string {
 	best, limit := "", max(2, len(name)/3)+1
-	for _, candidate := range known {
+	for _, candidate := range slices.Sorted(slices.Values(known)) {
 		if gap := len(name) - len(candidate); gap >= limit || -gap >= limit {
 			continue
 		}

@@ -76,7 +76,7 @@ func (t *Template) stray(err error) error {
 		if path := belowParameter(cause); len(path) > 0 && cuevalue.IsNotAllowed(cause) {
 			name, known := unquoted(path[len(path)-1]), t.schemaAt(path[:len(path)-1]).names()
 			if len(known) > 0 && !slices.Contains(known, name) {
-				return &ParameterError{Path: cuevalue.JoinPath(path), Cause: "not allowed here" + suggestion(name, known)}
+				return &ParameterError{Path: cuevalue.JoinPath(path), Cause: "not allowed here" + Suggestion(name, known)}
 			}
 		}
 	}
@@ -128,7 +128,7 @@ func (t *Template) UnknownProperties(parameter map[string]any) []string {
 			for _, key := range slices.Sorted(maps.Keys(v)) {
 				below := append(path, key) //nolint:gocritic // Each use ends before the next append.
 				if len(names) > 0 && !slices.Contains(names, key) && !t.parameter.names(below) {
-					warnings = append(warnings, "unknown property "+cuevalue.JoinPath(below)+suggestion(key, names))
+					warnings = append(warnings, "unknown property "+cuevalue.JoinPath(below)+Suggestion(key, names))
 				} else if isContainer(v[key]) && len(s) > 0 {
 					visit(s.field(key), v[key], below)
 				}
@@ -147,13 +147,6 @@ func (r *reads) names(path []string) bool {
 		}
 	}
 	return true
-}
-
-func suggestion(name string, known []string) string {
-	if near := Nearest(name, known); near != "" {
-		return fmt.Sprintf("; did you mean %q?", near)
-	}
-	return ""
 }
 
 func isContainer(value any) bool {

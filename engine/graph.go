@@ -21,7 +21,7 @@ type node struct {
 	targets  []target
 	// alias is the `name` or `component` property, to which a step also answers.
 	alias string
-	// position is as in StepError, and holds only in a graph that is built to be checked.
+	// position is as in StepError. A loop's iterations have none.
 	position int
 
 	isGroup bool

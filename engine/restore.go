@@ -53,7 +53,7 @@ func (r *Run) restore(recorded v1alpha1.Progress) {
 }
 
 func (r *Run) restoreStep(n *node, top v1alpha1.TopStepStatus) {
-	n.status, n.position = top.StepStatus, r.nextPosition()
+	n.status, n.rank = top.StepStatus, r.nextRank()
 	if n.loop != nil && (n.active() || len(top.SubSteps) > 0) {
 		if err := r.unroll(n); err != nil && n.active() {
 			r.finish(n, v1alpha1.StepFailed, v1alpha1.ReasonProcessParameter, err.Error())
@@ -61,7 +61,7 @@ func (r *Run) restoreStep(n *node, top v1alpha1.TopStepStatus) {
 	}
 	for _, status := range top.SubSteps {
 		if sub := r.byName[status.Name]; sub != nil && sub.group() == n {
-			sub.status, sub.position = status, r.nextPosition()
+			sub.status, sub.rank = status, r.nextRank()
 			n.broke = n.broke || status.Phase == v1alpha1.StepSucceeded && causedHalt(sub)
 		}
 	}

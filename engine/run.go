@@ -61,13 +61,13 @@ type Run struct {
 	// since any gate sets it too.
 	paused bool
 
-	now       time.Time
-	next      Next
-	changes   uint64
-	passes    uint64
-	positions int
-	inFlight  int
-	warned    map[string]bool
+	now      time.Time
+	next     Next
+	changes  uint64
+	passes   uint64
+	ranks    int
+	inFlight int
+	warned   map[string]bool
 	// statuses is what an `if` sees. It is nil until one needs it.
 	statuses map[string]v1alpha1.StepStatus
 	// checkpoints and held wait for Stored.

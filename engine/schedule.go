@@ -111,7 +111,7 @@ func (r *Run) blocker(n *node) string {
 // attempt is under way. That is no dependency, but KubeVela attempts steps one by one, and
 // workflows lean on it. A name that only happens to be in the text costs a short wait.
 func (n *node) unattemptedInCondition() string {
-	if n.spec.If == "" || n.spec.If == "always" || n.previous != nil {
+	if n.spec.If == "" || n.spec.If == ifAlways || n.previous != nil {
 		return ""
 	}
 	named := func(step *node) bool {

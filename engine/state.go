@@ -14,6 +14,8 @@ import (
 // state is the part of a node that a run changes.
 type state struct {
 	status v1alpha1.StepStatus
+	// rank orders the entries of the status: as steps were reached, not as they were declared.
+	rank int
 
 	// cancel is set while an attempt is in flight.
 	cancel   context.CancelFunc
@@ -83,13 +85,13 @@ func (r *Run) set(n *node, phase v1alpha1.StepPhase, reason, message string) {
 func (r *Run) assignID(n *node) {
 	if n.status.ID == "" {
 		n.status.ID, n.status.Name, n.status.Type = rand.String(10), n.spec.Name, n.spec.Type
-		n.position = r.nextPosition()
+		n.rank = r.nextRank()
 	}
 }
 
-func (r *Run) nextPosition() int {
-	r.positions++
-	return r.positions
+func (r *Run) nextRank() int {
+	r.ranks++
+	return r.ranks
 }
 
 // finish ends a step for good, and publishes its outputs.
@@ -132,7 +134,7 @@ func entries(parent *node) []*node {
 			recorded = append(recorded, child)
 		}
 	}
-	slices.SortFunc(recorded, func(a, b *node) int { return a.position - b.position })
+	slices.SortFunc(recorded, func(a, b *node) int { return a.rank - b.rank })
 	return recorded
 }
 

@@ -108,12 +108,7 @@ func (p *Problem) Suggest(name string, known iter.Seq[string]) *Problem {
 }
 
 // Suggestion words the known name that was probably meant, or is empty.
-func Suggestion(name string, known []string) string {
-	if nearest := definitions.Nearest(name, known); nearest != "" {
-		return fmt.Sprintf("; did you mean %q?", nearest)
-	}
-	return ""
-}
+func Suggestion(name string, known []string) string { return definitions.Suggestion(name, known) }
 
 // List holds problems in the order in which they were found.
 type List []*Problem
