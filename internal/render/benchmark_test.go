@@ -59,12 +59,20 @@ func BenchmarkHealth(b *testing.B) {
 	entry := component(b, webservice+"traits: [{type: scaler}]")
 	objects := mustRender(b, app, render.Request{Component: entry}).Objects
 	objects[0].SetGeneration(1)
-	objects[0].Object["status"] = decode[any](b, "{observedGeneration: 1, replicas: 1, readyReplicas: 1, updatedReplicas: 1}")
-	b.ReportAllocs()
-	for b.Loop() {
-		if status := renderer.Health(app, entry, objects, false); !status.Healthy {
-			b.Fatal(status.Message)
-		}
+	status := decode[map[string]any](b, "{replicas: 1, readyReplicas: 1, updatedReplicas: 1}")
+	objects[0].Object["status"] = status
+	var generation int64 = 1
+	for name, growth := range map[string]int64{"new": 1, "seen": 0} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				generation += growth
+				status["observedGeneration"] = generation
+				if judged := renderer.Health(app, entry, objects, false); !judged.Healthy {
+					b.Fatal(judged.Message)
+				}
+			}
+		})
 	}
 }
 
