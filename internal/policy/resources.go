@@ -1,5 +1,3 @@
-// Package policy interprets the built-in policies: the rules for an Application's objects, and
-// those that place, override and replicate its components.
 package policy
 
 import (
@@ -7,114 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	kjson "sigs.k8s.io/json"
-
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 )
-
-// The built-in types of policy.
-const (
-	TypeGarbageCollect = "garbage-collect"
-	TypeApplyOnce      = "apply-once"
-	TypeSharedResource = "shared-resource"
-	TypeTakeOver       = "take-over"
-	TypeReadOnly       = "read-only"
-	TypeResourceUpdate = "resource-update"
-	TypeTopology       = "topology"
-	TypeOverride       = "override"
-	TypeReplication    = "replication"
-	TypeDebug          = "debug"
-)
-
-// IsBuiltin reports whether a type of policy is interpreted here, rather than rendered.
-func IsBuiltin(policyType string) bool {
-	return slices.Contains([]string{
-		TypeGarbageCollect, TypeApplyOnce, TypeSharedResource, TypeTakeOver, TypeReadOnly,
-		TypeResourceUpdate, TypeTopology, TypeOverride, TypeReplication, TypeDebug,
-	}, policyType)
-}
-
-// Named returns a copy of policies in which blank names are <type>-auto-gen-<index>.
-func Named(policies []v1beta1.AppPolicy) []v1beta1.AppPolicy {
-	policies = slices.Clone(policies)
-	for i := range policies {
-		if policies[i].Name == "" {
-			policies[i].Name = fmt.Sprintf("%s-auto-gen-%d", policies[i].Type, i)
-		}
-	}
-	return policies
-}
-
-// decode reads a policy's properties. A misspelt selector would widen or void a rule about
-// deletion, so unknown fields are reported, as warnings since KubeVela lets them pass.
-func decode[T any](policy v1beta1.AppPolicy) (properties T, warnings []string, err error) {
-	if policy.Properties == nil {
-		return properties, nil, fmt.Errorf("policy %q: properties: required", policy.Name)
-	}
-	unknown, err := kjson.UnmarshalStrict(policy.Properties.Raw, &properties, kjson.DisallowUnknownFields)
-	if err != nil {
-		return properties, nil, fmt.Errorf("policy %q: properties: %w", policy.Name, err)
-	}
-	for _, problem := range unknown {
-		warnings = append(warnings, fmt.Sprintf("policy %q: %v", policy.Name, problem))
-	}
-	return properties, warnings, nil
-}
-
-// Subject is what a selector sees of an object.
-type Subject struct {
-	Kind, Name string
-	Labels     map[string]string
-}
-
-// Selector matches an object if each list that is set holds the object's value.
-type Selector struct {
-	ComponentNames []string `json:"componentNames"`
-	ComponentTypes []string `json:"componentTypes"`
-	OAMTypes       []string `json:"oamTypes"`
-	TraitTypes     []string `json:"traitTypes"`
-	ResourceTypes  []string `json:"resourceTypes"`
-	ResourceNames  []string `json:"resourceNames"`
-}
-
-// matches is false for an empty selector.
-func (s Selector) matches(object Subject) (matched bool) {
-	for _, test := range []struct {
-		allowed []string
-		value   string
-	}{
-		{s.ComponentNames, object.Labels[oam.LabelComponent]},
-		{s.ComponentTypes, object.Labels[oam.LabelWorkloadType]},
-		{s.OAMTypes, object.Labels[oam.LabelResourceType]},
-		{s.TraitTypes, object.Labels[oam.LabelTraitType]},
-		{s.ResourceTypes, object.Kind},
-		{s.ResourceNames, object.Name},
-	} {
-		if len(test.allowed) > 0 {
-			if matched = test.value != "" && slices.Contains(test.allowed, test.value); !matched {
-				return false
-			}
-		}
-	}
-	return matched
-}
-
-type rule[S any] struct {
-	Selector Selector `json:"selector"`
-	Strategy S        `json:"strategy"`
-	// Propagation is for garbage-collect only.
-	Propagation string `json:"propagation"`
-}
-
-type rules[S any] []rule[S]
-
-func (list rules[S]) find(object Subject) *rule[S] {
-	if i := slices.IndexFunc(list, func(r rule[S]) bool { return r.Selector.matches(object) }); i >= 0 {
-		return &list[i]
-	}
-	return nil
-}
 
 // Lifetime says when an object that is no longer wanted is deleted.
 type Lifetime string

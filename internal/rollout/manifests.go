@@ -187,3 +187,17 @@ func newObject(ref clusters.Ref, labels map[string]string, content tree) *unstru
 	object.SetLabels(labels)
 	return object
 }
+
+// orNull is a value in a merge patch, which removes its key if it is empty.
+func orNull(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
+}
+
+func with(object tree, field string, value any) tree {
+	changed := maps.Clone(object)
+	changed[field] = value
+	return changed
+}

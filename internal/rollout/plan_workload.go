@@ -212,14 +212,6 @@ func (p *planner) isComplete(m *Member) bool {
 	return stable.complete() || p.wait("%s has %d of %d pods updated and %d available", m.ref(), stable.Status.Updated, stable.Spec.Replicas, stable.available())
 }
 
-// orNull is a value in a merge patch, which removes its key if it is empty.
-func orNull(text string) any {
-	if text == "" {
-		return nil
-	}
-	return text
-}
-
 // resizeForGood gives a promoted workload the size that its new manifest asks for.
 func (p *planner) resizeForGood(m *Member) bool {
 	size := p.ownSize(m)

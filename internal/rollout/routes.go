@@ -93,12 +93,6 @@ func splitRules(own json.RawMessage, namespace string, splits map[string]split) 
 	return append(all, byHeader...), nil
 }
 
-func with(object tree, field string, value any) tree {
-	changed := maps.Clone(object)
-	changed[field] = value
-	return changed
-}
-
 // narrowed copies a rule for the requests that have some headers. With more to match, the copy takes precedence.
 func narrowed(rule tree, headers map[string]string, backends []any) tree {
 	copied := runtime.DeepCopyJSON(with(rule, "backendRefs", backends))

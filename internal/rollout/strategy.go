@@ -223,3 +223,9 @@ func (s Stage) size(n int32, added bool) int32 {
 	}
 	return max(size, 1)
 }
+
+// public leaves out the probes, into which a step's inputs may have put secrets.
+func (s Strategy) public() Strategy {
+	s.Analysis, s.Preview = nil, nil
+	return s
+}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -15,13 +14,10 @@ import (
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/internal/apply"
 	"github.com/lateen-dev/lateen/internal/clusters"
-	"github.com/lateen-dev/lateen/internal/probe"
 )
 
 // maxCanaryName leaves the names of a canary's pods whole, with their two hashes.
 const maxCanaryName = 46
-
-var kruiseRolloutKind = schema.GroupVersionKind{Group: "rollouts.kruise.io", Version: "v1alpha1", Kind: "Rollout"}
 
 // survey works out a release from what is rendered and what is live, or why there can be none. It writes nothing.
 type survey struct {
@@ -77,29 +73,6 @@ func (s *survey) touches(record *Record) bool {
 
 func (s *survey) replaces(record *Record) bool {
 	return slices.ContainsFunc(record.Members, func(m *Member) bool { return s.rendered[m.ref().Key()] != nil })
-}
-
-// checkKinds refuses what no release can ever be made of.
-func (s *survey) checkKinds() error {
-	for _, object := range s.objects {
-		var why string
-		switch ref := clusters.RefOf(object); {
-		case ref.Cluster != "":
-			why = "releases work only in the local cluster"
-		case ref.Kind.Kind == "CloneSet":
-			why = "only Deployments and StatefulSets can be released"
-		case ref.Kind.Kind == "HelmRelease":
-			why = "the workloads that Flux renders from Helm cannot be released"
-		case ref.Kind.Kind == "TCPRoute":
-			why = "a release cannot split the traffic of a tcp-route"
-		case ref.Kind.Kind == "Rollout":
-			why = "another controller would release the same workload; remove the trait that renders it"
-		}
-		if why != "" {
-			return refuse("component %q: %s: %s", componentOf(object), clusters.RefOf(object), why)
-		}
-	}
-	return nil
 }
 
 func componentOf(object *unstructured.Unstructured) string {
@@ -220,81 +193,6 @@ func (s *survey) considerConfig(ctx context.Context, workload *unstructured.Unst
 		}
 	}
 	return changed, nil
-}
-
-// unfit says why a workload cannot be released, or returns "".
-func (s *survey) unfit(live, target *unstructured.Unstructured, newConfig bool) string {
-	for _, version := range []tree{live.Object, target.Object} {
-		partition, _ := at(version, pathPartition).(int64)
-		switch strategy := cmp.Or(textAt(version, "spec.strategy.type"), textAt(version, "spec.updateStrategy.type")); {
-		case strategy == "Recreate" || strategy == "OnDelete":
-			return "its strategy is " + strategy + ", and a release needs RollingUpdate"
-		case at(version, pathPaused) == true || partition > 0:
-			return "it is paused or partitioned, which a release must be free to do itself"
-		}
-	}
-	switch isSet := target.GroupVersionKind() == statefulSetKind; {
-	case !reflect.DeepEqual(at(live.Object, "spec.selector"), at(target.Object, "spec.selector")):
-		return "its selector changes, which Kubernetes does not allow"
-	case isSet && s.Strategy.BlueGreen:
-		return "a StatefulSet has no second set of pods for blue-green; use a canary step"
-	case isSet && newConfig:
-		return "its ConfigMap or Secret changes, and only a Deployment's can be canaried; give the new one a new name"
-	case isSet && at(live.Object, "spec.ordinals") != nil:
-		return "a StatefulSet whose ordinals do not start at 0 cannot be released"
-	}
-	return ""
-}
-
-// checkFit refuses stages and probes that the members cannot carry out.
-func checkFit(strategy Strategy, members []*Member) error {
-	routed := slices.ContainsFunc(members, func(m *Member) bool { return m.Router != ByReplicas })
-	for _, m := range members {
-		// Beside a routed member, one that no route leads to just follows its weights.
-		if err := strategy.suits(m.Router); err != nil && (m.Router != ByReplicas || !routed) {
-			return refuse("%s: %w", m.ref(), err)
-		}
-	}
-	for _, specs := range [][]probe.Spec{strategy.Analysis, strategy.Preview} {
-		for i, spec := range specs {
-			if _, err := aim(spec, i, members); err != nil {
-				return refuse("%w", err)
-			}
-		}
-	}
-	return nil
-}
-
-func (s *survey) checkKruise(ctx context.Context) error {
-	for _, m := range s.record.Members {
-		rollouts, err := s.list(ctx, kruiseRolloutKind, m.Namespace)
-		if meta.IsNoMatchError(err) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		for _, rollout := range rollouts {
-			if target := at(rollout.Object, "spec.objectRef.workloadRef"); textAt(target, "kind") == m.Kind && textAt(target, "name") == m.Name {
-				return refuse("%s is still the target of the Kruise Rollout %s; delete that first", m.ref(), rollout.GetName())
-			}
-		}
-	}
-	return nil
-}
-
-func (s *survey) checkNames(ctx context.Context) error {
-	taken := map[string]bool{}
-	for _, ref := range s.record.scaffolding() {
-		live, err := s.Ledger.Client.Find(ctx, ref)
-		if err != nil {
-			return err
-		}
-		if live != nil || s.rendered[ref.Key()] != nil || taken[ref.Key()] {
-			return refuse("the release needs the name of %s, which is taken", ref)
-		}
-		taken[ref.Key()] = true
-	}
-	return nil
 }
 
 func (s *survey) list(ctx context.Context, kind schema.GroupVersionKind, namespace string) (all []*unstructured.Unstructured, err error) {

@@ -1,11 +1,8 @@
 package rollout
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
-	"reflect"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -91,31 +88,6 @@ func (s *survey) isOurs(object *unstructured.Unstructured) bool {
 	return s.Ledger.Owns(owner)
 }
 
-// unfitService says why a Service cannot lead to both versions in turn, or returns "".
-func (s *survey) unfitService(live *unstructured.Unstructured, m *Member) string {
-	target := s.rendered[m.ref().Key()]
-	if !selects(live, target) {
-		return "its selector does not match the new pods of " + m.Name
-	}
-	for _, other := range s.objects {
-		if other != target && selects(live, other) && !m.isStatefulSet() {
-			return fmt.Sprintf("it also selects the pods of %s, which a pin would cut off; list it in traffic.ignoreServices", other.GetName())
-		}
-	}
-	next := s.rendered[clusters.RefOf(live).Key()]
-	if next == nil {
-		return ""
-	}
-	for _, port := range treesAt(live.Object, "spec.ports") {
-		for _, nextPort := range treesAt(next.Object, "spec.ports") {
-			if port["port"] == nextPort["port"] && !reflect.DeepEqual(port["targetPort"], cmp.Or(nextPort["targetPort"], nextPort["port"])) {
-				return fmt.Sprintf("the targetPort of its port %v changes, so it cannot serve both versions; use a named port", port["port"])
-			}
-		}
-	}
-	return ""
-}
-
 // findRoutes takes the route that is named, or else the rendered HTTPRoutes, or else the rendered Ingresses of ingress-nginx.
 func (s *survey) findRoutes(ctx context.Context) error {
 	traffic := s.Strategy.Traffic
@@ -190,36 +162,6 @@ func (s *survey) takeRoute(ctx context.Context, live *clusters.Object, m *Member
 	}
 	if !slices.ContainsFunc(s.record.Routes, func(other *Route) bool { return other.Object == route.Object }) {
 		s.record.Routes = append(s.record.Routes, route)
-	}
-	return err
-}
-
-func checkHTTPRoute(route *Route, m *Member) error {
-	splits := map[string]split{}
-	for _, service := range m.Services {
-		splits[service.Name] = split{canary: service.Canary}
-	}
-	if _, err := splitRules(route.Rules, route.Namespace, splits); err != nil {
-		return refuse("%s: %w", route.ref(), err)
-	}
-	return nil
-}
-
-// checkIngress refuses the cases in which ingress-nginx ignores a canary, or lets it take an ordinary Ingress's traffic.
-func (s *survey) checkIngress(ctx context.Context, ingress *unstructured.Unstructured, m *Member) error {
-	ref := clusters.RefOf(ingress)
-	if class := classOf(ingress); class != "" && !isNginx(ingress) {
-		return refuse("%s has the class %q, and only ingress-nginx can split an Ingress's traffic", ref, class)
-	}
-	others, err := s.list(ctx, ingressKind, m.Namespace)
-	for _, other := range others {
-		isCanary := other.GetAnnotations()[annotationCanary] == "true"
-		switch {
-		case isCanary && slices.ContainsFunc(pathsOf(other), func(path string) bool { return slices.Contains(pathsOf(ingress), path) }):
-			return refuse("%s has a canary already, the Ingress %s, and ingress-nginx takes only one", ref, other.GetName())
-		case slices.ContainsFunc(m.Services, func(service Service) bool { return slices.Contains(backendsOf(other), service.Canary) }):
-			return refuse("%s leads to a Service whose name the release needs", clusters.RefOf(other))
-		}
 	}
 	return err
 }
