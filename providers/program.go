@@ -9,6 +9,7 @@ import (
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/ast"
 	cueerrors "cuelang.org/go/cue/errors"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/lateen-dev/lateen/internal/cuevalue"
 	"github.com/lateen-dev/lateen/providers/internal/flow"
@@ -75,6 +76,16 @@ func (p *Program) Refusal(value cue.Value, unknown ...[]string) error {
 		}
 	}
 	return nil
+}
+
+// Foresee returns the objects that the calls in value are likely to apply to the local cluster.
+func (p *Program) Foresee(value cue.Value) (objects []corev1.ObjectReference) {
+	for _, call := range p.Start(value).find() {
+		if function, err := p.set.function(call.provider, call.function); err == nil && function.Foresee != nil {
+			objects = append(objects, function.Foresee(Call{Path: call.name, Args: call.args(function)})...)
+		}
+	}
+	return objects
 }
 
 // Needs reports whether some call in value is certain to be made, and cannot be without the field

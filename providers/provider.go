@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"cuelang.org/go/cue"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/lateen-dev/lateen/providers/internal/flow"
 )
@@ -57,6 +58,9 @@ type Function struct {
 	Condition string
 	// Check, if set, refuses a call before its run starts. It has no step, and its arguments may be incomplete.
 	Check func(call Call) error
+	// Foresee, if set, names the objects that a call will apply to the local cluster, as far as
+	// arguments like those of Check can tell. It only saves writes, so it may be wrong.
+	Foresee func(call Call) []corev1.ObjectReference
 
 	refusal error
 }

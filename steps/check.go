@@ -6,6 +6,7 @@ import (
 
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/ast"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/definitions"
@@ -17,16 +18,22 @@ import (
 // Check refuses a step that cannot work: its template does not compile, a parameter is wrong, or
 // one that a call needs is missing and no input supplies it. It makes no call.
 func (r *Runner) Check(step v1alpha1.SubStep) error {
+	_, err := r.Foresee(step)
+	return err
+}
+
+// Foresee is [Runner.Check] that also names the objects which the step is likely to apply to the local cluster.
+func (r *Runner) Foresee(step v1alpha1.SubStep) ([]corev1.ObjectReference, error) {
 	if step.Type == v1alpha1.StepGroup {
-		return nil
+		return nil, nil
 	}
 	template, program, err := r.load(step.Type)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	parameter, err := propertiesOf(step)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var unknown [][]string
 	for _, field := range []string{"each", "stepGroupName", "stepSessionID", "spanID"} {
@@ -38,7 +45,7 @@ func (r *Runner) Check(step v1alpha1.SubStep) error {
 		}
 		path, err := keyPath(input)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		// An input can be anything, and replaces what the properties hold there. If it cannot
 		// be placed yet, an earlier input may be about to make room for it.
@@ -49,14 +56,14 @@ func (r *Runner) Check(step v1alpha1.SubStep) error {
 	}
 	watched, err := r.watchTemplate(template, engine.Subject{SubStep: step})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer watched.End()
 	value := template.Fill(parameter, template.Needed(r.context(engine.Subject{SubStep: step}, "")))
 	if err := program.Refusal(value, unknown...); err != nil {
-		return err
+		return nil, err
 	}
-	return faultIn(template, program, value, parameter, unknown)
+	return program.Foresee(value), faultIn(template, program, value, parameter, unknown)
 }
 
 func faultIn(template *definitions.Template, program *providers.Program, value cue.Value, parameter map[string]any, unknown [][]string) error {

@@ -79,6 +79,11 @@ spec:
                     description: CompressionType names a compression format.
                     type: string
                 type: object
+              intended:
+                description: |-
+                  Intended names objects that may have been applied, and have no entry in ManagedResources yet.
+                  KubeVela has no such field.
+                x-kubernetes-preserve-unknown-fields: true
               managedResources:
                 x-kubernetes-preserve-unknown-fields: true
               type:

@@ -42,6 +42,11 @@ type ResourceTrackerSpec struct {
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
 	ManagedResources []ManagedResource `json:"managedResources,omitempty"`
+	// Intended names objects that may have been applied, and have no entry in ManagedResources yet.
+	// KubeVela has no such field.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Intended []AppliedResource `json:"intended,omitempty"`
 	// Components records each component as it was deployed, so that its health can be judged
 	// without rendering it again. KubeVela has no such field.
 	// +kubebuilder:validation:Schemaless

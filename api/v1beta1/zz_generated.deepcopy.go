@@ -967,6 +967,11 @@ func (in *ResourceTrackerSpec) DeepCopyInto(out *ResourceTrackerSpec) {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
+	if in.Intended != nil {
+		in, out := &in.Intended, &out.Intended
+		*out = make([]AppliedResource, len(*in))
+		copy(*out, *in)
+	}
 	if in.Components != nil {
 		in, out := &in.Components, &out.Components
 		*out = make([]DeployedComponent, len(*in))

@@ -67,10 +67,7 @@ func (l *Ledger) Dismantle(ctx context.Context, orphan bool) (pending string, er
 		why = onOrphan
 	}
 	// What the run applied counts too, in case someone has removed its tracker.
-	applied := &book{}
-	for _, resource := range l.Applied() {
-		applied.ManagedResources = append(applied.ManagedResources, v1beta1.ManagedResource{AppliedResource: resource})
-	}
+	applied := &book{ResourceTrackerSpec: v1beta1.ResourceTrackerSpec{Intended: l.Applied()}}
 	nothing := func(string) bool { return false }
 	l.mu.Lock()
 	if !l.dismantling { // what collection has moved to the root tracker is not gone
@@ -88,19 +85,17 @@ func (l *Ledger) Dismantle(ctx context.Context, orphan bool) (pending string, er
 	return "", l.dropEmptied(ctx, s.all(), nothing)
 }
 
-// doomedLocked lists each unwanted object once. The latest tracker to list it speaks for it.
+// doomedLocked lists each unwanted object once. The latest tracker with an entry for it speaks for it.
 func (l *Ledger) doomedLocked(books []*book, wanted func(key string) bool) []v1beta1.ManagedResource {
 	var doomed []v1beta1.ManagedResource
 	positions := map[string]int{}
-	for _, b := range books {
-		for _, entry := range b.ManagedResources {
-			key := keyOf(entry.AppliedResource)
-			if i, listed := positions[key]; listed {
-				doomed[i] = entry
-			} else if !wanted(key) && !l.gone[key] {
-				positions[key] = len(doomed)
-				doomed = append(doomed, entry)
-			}
+	for _, entry := range entriesOf(books...) {
+		key := keyOf(entry.AppliedResource)
+		if i, listed := positions[key]; listed {
+			doomed[i] = entry
+		} else if !wanted(key) && !l.gone[key] {
+			positions[key] = len(doomed)
+			doomed = append(doomed, entry)
 		}
 	}
 	return doomed
@@ -204,7 +199,7 @@ func (l *Ledger) dropEmptied(ctx context.Context, books []*book, tracked func(ke
 		holds := func(entry v1beta1.ManagedResource) bool {
 			return !l.isGone(entry) && !tracked(keyOf(entry.AppliedResource))
 		}
-		if !slices.ContainsFunc(b.ManagedResources, holds) {
+		if !slices.ContainsFunc(entriesOf(b), holds) {
 			if err := l.dropTracker(ctx, b); err != nil {
 				return err
 			}
@@ -246,6 +241,7 @@ func (l *Ledger) Compact(ctx context.Context, revisionExists func(name string) b
 	heir, folded := orphans[len(orphans)-1], orphans[:len(orphans)-1]
 	inherited := &draft{changes: map[string]*change{}}
 	for _, b := range folded {
+		inherited.intended = append(inherited.intended, b.Intended...)
 		// In the heir, an entry would overrule those of the trackers in between.
 		later := s.history[slices.Index(s.history, b)+1:]
 		for _, entry := range b.ManagedResources {
@@ -255,7 +251,7 @@ func (l *Ledger) Compact(ctx context.Context, revisionExists func(name string) b
 			}
 		}
 	}
-	if !inherited.empty() {
+	if !inherited.empty() || len(inherited.intended) > 0 {
 		if _, err := l.storeTracker(ctx, heir.object.ObjectMeta, heir.Type, heir, inherited); err != nil {
 			return err
 		}

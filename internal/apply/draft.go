@@ -22,6 +22,8 @@ type draft struct {
 	changes    map[string]*change
 	components map[componentKey]*componentChange
 	sequence   int
+	// intended goes with the next write, and is no reason for one.
+	intended []v1beta1.AppliedResource
 	// opening asks for the tracker to be created even if it lists nothing.
 	opening bool
 }
@@ -36,6 +38,8 @@ type change struct {
 	secret []byte
 	// drop removes the entry.
 	drop bool
+	// deferred says that the object is applied without waiting for this entry.
+	deferred bool
 }
 
 type componentChange struct {
@@ -62,12 +66,12 @@ func (l *Ledger) draft(trackerType v1beta1.TrackerType) *draft {
 func (d *draft) empty() bool { return len(d.changes) == 0 && len(d.components) == 0 && !d.opening }
 
 func (d *draft) clone() *draft {
-	return &draft{changes: maps.Clone(d.changes), components: maps.Clone(d.components)}
+	return &draft{changes: maps.Clone(d.changes), components: maps.Clone(d.components), intended: d.intended}
 }
 
 // forget removes the changes that were written, unless they have been replaced since.
 func (d *draft) forget(written *draft) {
-	d.opening = false
+	d.opening, d.intended = false, nil
 	maps.DeleteFunc(d.changes, func(key string, c *change) bool { return written.changes[key] == c })
 	maps.DeleteFunc(d.components, func(key componentKey, c *componentChange) bool { return written.components[key] == c })
 }
@@ -134,11 +138,12 @@ func sameComponent(a, b v1beta1.DeployedComponent) bool {
 	return firstErr == nil && secondErr == nil && jsonpatch.Equal(first, second)
 }
 
-// newManifests returns the keys of the changes that bring a manifest, as against a note on an entry.
+// newManifests returns the keys of the changes that can be refused: those that bring a manifest
+// yet to be applied, as against a note on an entry.
 func (d *draft) newManifests(stored *book) []string {
 	var keys []string
 	for key, c := range d.changes {
-		if old, listed := stored.entry(key); !c.drop && (!listed || old.Hash != c.entry.Hash) {
+		if old, listed := stored.entry(key); !c.drop && !c.deferred && (!listed || old.Hash != c.entry.Hash) {
 			keys = append(keys, key)
 		}
 	}

@@ -124,6 +124,8 @@ type book struct {
 	// index gives each entry's position by its key.
 	index          map[string]int
 	componentIndex map[componentKey]int
+	// intentions has the keys of Intended.
+	intentions map[string]bool
 }
 
 func newBook(object *clusters.Object, spec v1beta1.ResourceTrackerSpec) *book {
@@ -134,6 +136,10 @@ func newBook(object *clusters.Object, spec v1beta1.ResourceTrackerSpec) *book {
 	b.componentIndex = make(map[componentKey]int, len(spec.Components))
 	for i, component := range spec.Components {
 		b.componentIndex[keyOfComponent(component)] = i
+	}
+	b.intentions = make(map[string]bool, len(spec.Intended))
+	for _, resource := range spec.Intended {
+		b.intentions[keyOf(resource)] = true
 	}
 	return b
 }

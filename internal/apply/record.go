@@ -49,9 +49,9 @@ func (l *Ledger) NoteComponent(component v1beta1.DeployedComponent) {
 	l.draft(v1beta1.TrackerVersioned).stageComponent(s.current, component, true)
 }
 
-// record returns once the objects are in a stored tracker, and the run has a tracker of its own.
+// record returns once the objects are in a stored tracker, if only as intended, and the run has a tracker of its own.
 func (l *Ledger) record(ctx context.Context, all []*desired, creator string) error {
-	wanted := map[v1beta1.TrackerType][]v1beta1.ManagedResource{}
+	wanted, awaited := map[v1beta1.TrackerType][]v1beta1.ManagedResource{}, map[v1beta1.TrackerType][]v1beta1.ManagedResource{}
 	l.mu.Lock()
 	s, err := l.shelfLocked()
 	for _, d := range all {
@@ -59,15 +59,18 @@ func (l *Ledger) record(ctx context.Context, all []*desired, creator string) err
 		c.entry.Job = l.jobRecordLocked(s, d.ref)
 		delete(l.tooLarge, d.ref.Key())
 		delete(l.gone, d.ref.Key())
+		c.deferred = l.draft(trackerType).mayDefer(s.ofType(trackerType), d)
 		l.draft(trackerType).stage(s.ofType(trackerType), c)
-		wanted[trackerType] = append(wanted[trackerType], c.entry)
+		if wanted[trackerType] = append(wanted[trackerType], c.entry); !c.deferred {
+			awaited[trackerType] = append(awaited[trackerType], c.entry)
+		}
 	}
 	if err == nil && s.current == nil {
 		l.draft(v1beta1.TrackerVersioned).opening = true
 	}
 	l.mu.Unlock()
 	for _, trackerType := range runTrackers {
-		if entries := wanted[trackerType]; err == nil && (len(entries) > 0 || trackerType == v1beta1.TrackerVersioned) {
+		if entries := awaited[trackerType]; err == nil && (len(entries) > 0 || trackerType == v1beta1.TrackerVersioned) {
 			err = l.commit(ctx, trackerType, func(stored *book) bool { return stored.holds(entries) })
 		}
 	}

@@ -76,11 +76,10 @@ func (l *Ledger) storeTracker(ctx context.Context, metadata metav1.ObjectMeta, t
 		spec.ApplicationGeneration = l.owner.Generation
 	}
 	spec.ManagedResources, spec.Components = draft.mergeEntries(stored), draft.mergeComponents(spec.Components)
+	spec.Intended = draft.mergeIntended(stored)
 	size := 0
 	for _, entry := range spec.ManagedResources {
-		if size += len(entry.Name) + 100; entry.Raw != nil {
-			size += len(entry.Raw.Raw)
-		}
+		size += sizeOf(entry)
 	}
 	if size > compressAbove {
 		spec.Compression.Type = cmp.Or(spec.Compression.Type, v1beta1.Zstd)
@@ -108,6 +107,15 @@ func (l *Ledger) storeTracker(ctx context.Context, metadata metav1.ObjectMeta, t
 		return nil, err
 	}
 	return newBook(object, spec), nil
+}
+
+// sizeOf is about how many bytes an entry has before compression.
+func sizeOf(entry v1beta1.ManagedResource) int {
+	size := len(entry.Name) + 100
+	if entry.Raw != nil {
+		size += len(entry.Raw.Raw)
+	}
+	return size
 }
 
 func (l *Ledger) trackerMetadata(trackerType v1beta1.TrackerType, sequence int) metav1.ObjectMeta {

@@ -83,6 +83,7 @@ func (d *Delivery) Deps() standard.Deps {
 // Expect takes over what a preflight has rendered, so that nothing is rendered twice and one
 // tracker write covers it all.
 func (d *Delivery) Expect(report *preflight.Report) error {
+	d.ledger.Intend(report.Foreseen)
 	for _, component := range report.Components {
 		// The preflight knows only the local cluster's version.
 		if !component.Exact || clusters.Normal(component.Cluster) != "" || d.namesRevision(component.Component) {

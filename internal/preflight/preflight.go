@@ -10,6 +10,7 @@ import (
 	"errors"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/lateen-dev/lateen/api/v1alpha1"
@@ -26,7 +27,9 @@ import (
 type Report struct {
 	Components []Component
 	Policies   []Policy
-	Warnings   []string
+	// Foreseen names the objects that steps are likely to apply to the local cluster by themselves.
+	Foreseen []corev1.ObjectReference
+	Warnings []string
 }
 
 // Component is a component in one place.
@@ -130,9 +133,10 @@ type check struct {
 	Report
 }
 
-func (c *check) steps() problem.List {
+func (c *check) steps() (problems problem.List) {
 	options := steps.Options{Name: c.release.App.Name, Namespace: c.release.App.Namespace, Context: c.release.StepContext()}
-	return checkSteps(c.tools.Checker(true, options, c.release.StepDefinition), c.release.Steps, c.release.Flow)
+	c.Foreseen, problems = checkSteps(c.tools.Checker(true, options, c.release.StepDefinition), c.release.Steps, c.release.Flow)
+	return problems
 }
 
 func checkRun(tools *toolchain.Toolchain, owner *v1alpha1.WorkflowRun, run *plan.Run) problem.List {
@@ -141,21 +145,24 @@ func checkRun(tools *toolchain.Toolchain, owner *v1alpha1.WorkflowRun, run *plan
 		return problem.List{problem.Site{}.At("spec.context").Wrap(err)}
 	}
 	options := steps.Options{Name: owner.Name, Namespace: owner.Namespace, Context: context}
-	return checkSteps(tools.Checker(false, options, run.StepDefinition), engine.Named(run.Steps), run.Flow)
+	_, problems := checkSteps(tools.Checker(false, options, run.StepDefinition), engine.Named(run.Steps), run.Flow)
+	return problems
 }
 
 // checkSteps does not refuse a step with a condition, since its workflow may never reach it.
-func checkSteps(checker *steps.Runner, bound []v1alpha1.Step, flow plan.Flow) (problems problem.List) {
+func checkSteps(checker *steps.Runner, bound []v1alpha1.Step, flow plan.Flow) (foreseen []corev1.ObjectReference, problems problem.List) {
 	for i, step := range plan.Each(bound) {
 		if target, isApply := plan.TargetOf(*step); isApply && len(step.Inputs) == 0 && target.Component != "" {
 			continue // the plan has checked its properties, and its component is rendered
 		}
-		if err := checker.Check(*step); err != nil {
-			declared := flow.Declared[i]
+		declared := flow.Declared[i]
+		if objects, err := checker.Foresee(*step); err != nil {
 			problems = append(problems, declared.Fails(declared.InProperties(err)).Rated(severityIn(declared)))
+		} else if !declared.Conditional {
+			foreseen = append(foreseen, objects...)
 		}
 	}
-	return problems
+	return foreseen, problems
 }
 
 func severityIn(step plan.Declared) problem.Severity {

@@ -169,3 +169,26 @@ func BenchmarkApplication(b *testing.B) {
 		})
 	}
 }
+
+func TestObjectsThatStepsApplyAreForeseenWhereTheirNamesAreKnown(t *testing.T) {
+	step := func(name, rest, metadata string) string {
+		return fmt.Sprintf("{name: %s, type: apply-object, properties: {value: {apiVersion: v1, kind: ConfigMap, metadata: {%s}}%s}", name, metadata, rest)
+	}
+	report, err := asController(t, previewtest.New(t), previewtest.Application(t, "components: [], workflow: {steps: ["+strings.Join([]string{
+		step("plain", "}, outputs: [{name: x, valueFrom: context.name}]", "name: plain, namespace: shop"),
+		step("fed", "}, inputs: [{from: x, parameterKey: value.data.x}]", "name: fed"),
+		step("named-by-input", "}, inputs: [{from: x, parameterKey: value.metadata.name}]", "name: replaced"),
+		step("placed-by-input", "}, inputs: [{from: x, parameterKey: value.metadata.namespace}]", "name: placed"),
+		step("generated", "}", "generateName: generated-"),
+		step("member", ", cluster: east}", "name: member"),
+		step("conditional", "}, if: 'false'", "name: conditional"),
+	}, ",")+"]}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var foreseen []string
+	for _, object := range report.Foreseen {
+		foreseen = append(foreseen, object.Kind+" "+object.Namespace+"/"+object.Name)
+	}
+	expect(t, foreseen, "[ConfigMap shop/plain ConfigMap default/fed]")
+}

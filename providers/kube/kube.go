@@ -25,8 +25,8 @@ type kube struct{ objects Objects }
 func New(objects Objects) providers.Provider {
 	k := kube{objects}
 	return k.provider(map[string]providers.Function{
-		"apply":             providers.Func(k.apply),
-		"apply-in-parallel": providers.Func(k.applyAll),
+		"apply":             foreseeing(providers.Func(k.apply)),
+		"apply-in-parallel": foreseeing(providers.Func(k.applyAll)),
 		"read":              providers.Func(k.read),
 		"get":               providers.Func(k.get),
 		"list":              providers.Func(k.list),
