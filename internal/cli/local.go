@@ -50,12 +50,11 @@ func (l *local) run(ctx context.Context, use func(context.Context, *sandbox.Sand
 
 	log := io.Discard
 	if l.logFile != "" {
-		file, openErr := os.OpenFile(l.logFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-		if openErr != nil {
-			return fmt.Errorf("--log-file: %w", openErr)
+		// It stays open, as standard error does: the logger is the process's, and Kubernetes' client
+		// libraries still write to it after the controller has stopped.
+		if log, err = os.OpenFile(l.logFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err != nil {
+			return fmt.Errorf("--log-file: %w", err)
 		}
-		defer func() { err = errors.Join(err, file.Close()) }()
-		log = file
 	}
 	options := l.controller
 	if options.Logger, err = telemetry.NewLogger(log, l.logFormat.value, l.verbosity); err != nil {
