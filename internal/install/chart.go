@@ -41,7 +41,7 @@ func Manifests(given Values) (objects []*unstructured.Unstructured, err error) {
 	if err != nil {
 		return nil, err
 	}
-	templates := template.New("").Option("missingkey=error")
+	templates := template.New("").Option("missingkey=zero") // as in Helm, since a null removes a value
 	if _, err := templates.Funcs(helmFunctions(templates)).ParseFS(charts.Files, "lateen/templates/*"); err != nil {
 		return nil, err
 	}

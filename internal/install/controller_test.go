@@ -8,9 +8,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
 
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/charts"
 	"github.com/lateen-dev/lateen/internal/install"
 	"github.com/lateen-dev/lateen/internal/install/installtest"
 	"github.com/lateen-dev/lateen/internal/sandbox/sandboxtest"
@@ -46,9 +48,38 @@ func TestWrongValuesAreNamed(t *testing.T) {
 		"replica in body is a forbidden property":   {"replica": 1},
 		"admission.enabled in body must be of type": {"admission": install.Values{"enabled": "no"}},
 		"replicas must be at least shards":          {"shards": 3},
+		"shards in body should be less than":        {"shards": 257, "replicas": 257},
+		"dashboard in body is required":             {"dashboard": nil},
 	} {
 		if _, err := install.Manifests(values); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%v: got %v, want %s", values, err, want)
+		}
+	}
+}
+
+// A key with nothing after it is null in YAML.
+func TestAnyValueMayBeNullOrIsRequired(t *testing.T) {
+	text, err := charts.Files.ReadFile("lateen/values.yaml")
+	must(t, err)
+	var defaults install.Values
+	must(t, yaml.Unmarshal(text, &defaults))
+	var cases []install.Values
+	for key, value := range defaults {
+		cases = append(cases, install.Values{key: nil})
+		fields, _ := value.(install.Values)
+		for field := range fields {
+			cases = append(cases, install.Values{key: install.Values{field: nil}})
+		}
+	}
+	for _, values := range cases {
+		objects, err := install.Manifests(values)
+		if err != nil && !strings.HasSuffix(err.Error(), "is required") {
+			t.Errorf("%v: %v", values, err)
+		}
+		for _, object := range objects {
+			if strings.Contains(fmt.Sprint(object), "<no value>") {
+				t.Errorf("%v: a template has printed the null: %v", values, object)
+			}
 		}
 	}
 }

@@ -54,7 +54,7 @@ func TestHelmRendersWhatInstallDoes(t *testing.T) {
 	}
 	for _, text := range []string{
 		`{}`,
-		`{admission: {enabled: false}, resources: {limits: null}}`,
+		`{admission: {enabled: false}, resources: {limits: null}, extraArgs: null, nodeSelector: null}`,
 		`{image: "a/b:1", replicas: 4, shards: 3, otlpEndpoint: "http://c:4318", extraArgs: ["--v=1"], env: [{name: A, value: "<1>"}], nodeSelector: {a: b},
 		  admission: {defaultGroups: ["a: b"], aggregateRoles: false}, serviceMonitor: {enabled: true, labels: {a: b}}, dashboard: {enabled: true}}`,
 	} {
