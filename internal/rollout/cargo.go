@@ -48,7 +48,8 @@ func (c *cargo) wrap() {
 	}
 }
 
-func (c *cargo) secret(ref clusters.Ref, id string) (*unstructured.Unstructured, error) {
+// pack refuses what no Secret can hold.
+func (c *cargo) pack() ([]byte, error) {
 	var packed bytes.Buffer
 	packer := gzip.NewWriter(&packed)
 	if err := errors.Join(json.NewEncoder(packer).Encode(c), packer.Close()); err != nil {
@@ -57,7 +58,15 @@ func (c *cargo) secret(ref clusters.Ref, id string) (*unstructured.Unstructured,
 	if packed.Len() > corev1.MaxSecretSize {
 		return nil, refuse("both versions of a release's workloads and config must fit in %d KiB when compressed", corev1.MaxSecretSize>>10)
 	}
-	data := tree{cargoKey: base64.StdEncoding.EncodeToString(packed.Bytes())}
+	return packed.Bytes(), nil
+}
+
+func (c *cargo) secret(ref clusters.Ref, id string) (*unstructured.Unstructured, error) {
+	packed, err := c.pack()
+	if err != nil {
+		return nil, err
+	}
+	data := tree{cargoKey: base64.StdEncoding.EncodeToString(packed)}
 	return newObject(ref, map[string]string{LabelRelease: id}, tree{"type": cargoType, "data": data}), nil
 }
 

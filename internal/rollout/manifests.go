@@ -2,8 +2,10 @@ package rollout
 
 import (
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -83,7 +85,17 @@ func essenceOf(object *unstructured.Unstructured) string {
 	if isWorkload(object.GroupVersionKind()) {
 		return hashOf(at(object.Object, "spec.template"))
 	}
-	return hashOf(object.Object["data"], object.Object["binaryData"])
+	return hashOf(dataOf(object), object.Object["binaryData"])
+}
+
+// dataOf takes in a Secret's stringData, since that is rendered as it is and tracked as data.
+func dataOf(config *unstructured.Unstructured) tree {
+	data, _ := config.Object["data"].(tree)
+	plain, _ := config.Object["stringData"].(tree)
+	for key, value := range plain {
+		data = with(data, key, base64.StdEncoding.EncodeToString(fmt.Append(nil, value)))
+	}
+	return data
 }
 
 // suffixed cuts a name as far as it must to stay within a length.
@@ -196,8 +208,10 @@ func orNull(text string) any {
 	return text
 }
 
+// with returns a copy of an object, which may be nil, in which one field is set.
 func with(object tree, field string, value any) tree {
-	changed := maps.Clone(object)
+	changed := make(tree, len(object)+1)
+	maps.Copy(changed, object)
 	changed[field] = value
 	return changed
 }

@@ -1,6 +1,8 @@
 package rollout
 
 import (
+	"crypto/rand"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -8,8 +10,13 @@ import (
 	"testing"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
+
+	"github.com/lateen-dev/lateen/internal/clusters"
+	"github.com/lateen-dev/lateen/providers"
 )
 
 // Releases themselves are tested against a cluster, in test/rollouts.
@@ -27,6 +34,9 @@ func TestStrategiesThatMakeNoSense(t *testing.T) {
 		"{stages: [{weight: 0}], traffic: {replicas: {}}}":             "every pod takes traffic",
 		"{stages: [{weight: 5}], traffic: {ingress: a, httpRoute: b}}": "exclude each other",
 		"{stages: [{headers: {a: b, c: d}}], traffic: {ingress: a}}":   "one header only",
+		"stages: []": "there must be at least one",
+		"stages: [{headers: {a, b, c, d, e, f, g, h, i}}]":             "the limit is 8",
+		"{stages: [{}], preview: [" + strings.Repeat("{},", 21) + "]}": "the limit is 20",
 		"stages: [" + strings.Repeat("{weight: 5},", 101) + "]":        "the limit is 100",
 	} {
 		var strategy Strategy
@@ -36,6 +46,35 @@ func TestStrategiesThatMakeNoSense(t *testing.T) {
 		if err := strategy.Validate(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60s: got %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestASecretIsTheSameInEitherSpelling(t *testing.T) {
+	essence := func(content tree) string { return essenceOf(newObject(clusters.Ref{Kind: secretKind}, nil, content)) }
+	tracked := essence(tree{"data": tree{"a": "b2xk", "b": "b2xk"}})
+	for _, c := range []struct {
+		rendered tree
+		same     bool
+	}{
+		{tree{"stringData": tree{"a": "old", "b": "old"}}, true},
+		{tree{"data": tree{"a": "b2xk", "b": "bmV3"}, "stringData": tree{"b": "old"}}, true},
+		{tree{"data": tree{"a": "b2xk", "b": "b2xk"}, "stringData": tree{"b": "new"}}, false},
+	} {
+		if same := essence(c.rendered) == tracked; same != c.same {
+			t.Errorf("%v is the same: got %t, want %t", c.rendered, same, c.same)
+		}
+	}
+}
+
+func TestManifestsThatNoSecretCanHold(t *testing.T) {
+	noise := make([]byte, corev1.MaxSecretSize/2)
+	var load cargo
+	for side := range load.Objects {
+		rand.Read(noise)
+		load.Objects[side] = []*unstructured.Unstructured{{Object: tree{"data": base64.StdEncoding.EncodeToString(noise)}}}
+	}
+	if _, err := load.pack(); !providers.IsPermanent(err) || !strings.Contains(err.Error(), "must fit in 1024 KiB") {
+		t.Errorf("got %v", err)
 	}
 }
 

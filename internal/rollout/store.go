@@ -156,9 +156,6 @@ func (r *release) isCurrent(ctx context.Context, ledger *apply.Ledger) (bool, er
 // patch changes an object, provided that nobody else has since it was read.
 func patch(ctx context.Context, ledger *apply.Ledger, live *clusters.Object, change tree) (*clusters.Object, error) {
 	metadata, _ := change["metadata"].(tree)
-	if metadata == nil {
-		metadata = tree{}
-	}
 	text, err := json.Marshal(with(change, "metadata", with(metadata, "resourceVersion", live.ResourceVersion)))
 	if err != nil {
 		return nil, err

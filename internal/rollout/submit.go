@@ -84,5 +84,8 @@ func (k *Keeper) submit(ctx context.Context, request Request) (answer Answer, _ 
 	if err := s.checkNames(ctx); err != nil {
 		return answer, nil, err
 	}
+	if _, err := s.cargo.pack(); err != nil { // before the caller applies what the release needs
+		return answer, nil, err
+	}
 	return answer, s, nil
 }

@@ -44,11 +44,14 @@ func (s *survey) checkKinds() error {
 func (s *survey) unfit(live, target *unstructured.Unstructured, newConfig bool) string {
 	for _, version := range []tree{live.Object, target.Object} {
 		partition, _ := at(version, pathPartition).(int64)
+		firstOrdinal, _ := at(version, "spec.ordinals.start").(int64)
 		switch strategy := cmp.Or(textAt(version, "spec.strategy.type"), textAt(version, "spec.updateStrategy.type")); {
 		case strategy == "Recreate" || strategy == "OnDelete":
 			return "its strategy is " + strategy + ", and a release needs RollingUpdate"
 		case at(version, pathPaused) == true || partition > 0:
 			return "it is paused or partitioned, which a release must be free to do itself"
+		case firstOrdinal != 0:
+			return "a StatefulSet whose ordinals do not start at 0 cannot be released"
 		}
 	}
 	switch isSet := target.GroupVersionKind() == statefulSetKind; {
@@ -58,8 +61,6 @@ func (s *survey) unfit(live, target *unstructured.Unstructured, newConfig bool) 
 		return "a StatefulSet has no second set of pods for blue-green; use a canary step"
 	case isSet && newConfig:
 		return "its ConfigMap or Secret changes, and only a Deployment's can be canaried; give the new one a new name"
-	case isSet && at(live.Object, "spec.ordinals") != nil:
-		return "a StatefulSet whose ordinals do not start at 0 cannot be released"
 	}
 	return ""
 }

@@ -88,7 +88,7 @@ func (s *survey) isOurs(object *unstructured.Unstructured) bool {
 	return s.Ledger.Owns(owner)
 }
 
-// findRoutes takes the route that is named, or else the rendered HTTPRoutes, or else the rendered Ingresses of ingress-nginx.
+// findRoutes takes the route that is named, or else all rendered HTTPRoutes and Ingresses of ingress-nginx.
 func (s *survey) findRoutes(ctx context.Context) error {
 	traffic := s.Strategy.Traffic
 	kind, name, field := httpRouteKind, traffic.HTTPRoute, "traffic.httpRoute"

@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"flag"
 	"io"
 	"log"
 	"net/http"
@@ -18,16 +17,13 @@ import (
 
 	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
-	"github.com/lateen-dev/lateen/api"
 	"github.com/lateen-dev/lateen/controller"
 	"github.com/lateen-dev/lateen/internal/clusters/clusterstest"
-	"github.com/lateen-dev/lateen/internal/install"
+	"github.com/lateen-dev/lateen/internal/install/installtest"
 	"github.com/lateen-dev/lateen/internal/sandbox"
 	"github.com/lateen-dev/lateen/internal/sandbox/router"
 	"github.com/lateen-dev/lateen/internal/sandbox/sandboxtest"
@@ -43,21 +39,18 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	// Nearly all of a test's time is waiting.
-	if err := flag.Set("test.parallel", "8"); err != nil {
-		panic(err)
-	}
-	ctrllog.SetLogger(logr.Discard())
+	sandboxtest.Parallel(8)
 	sandboxtest.Main(m, func(started *sandbox.Sandbox) (err error) {
 		box = started
-		ctx, scheme := context.Background(), api.NewScheme()
-		if err := errors.Join(clientgoscheme.AddToScheme(scheme), gatewayv1.Install(scheme),
-			install.Options{SingleServer: true}.Install(ctx, box.Config()), router.InstallCRDs(ctx, box.Config())); err != nil {
+		ctx := context.Background()
+		if cluster, err = installtest.NoController(ctx, box); err != nil {
 			return err
 		}
-		cluster, err = client.New(box.Config(), client.Options{Scheme: scheme})
+		if err := errors.Join(gatewayv1.Install(cluster.Scheme()), router.InstallCRDs(ctx, box.Config())); err != nil {
+			return err
+		}
 		steady = start("steady", nil)
-		return err
+		return nil
 	})
 }
 

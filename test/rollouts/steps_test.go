@@ -11,7 +11,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/lateen-dev/lateen/api/v1alpha1"
-	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/rollout"
 	"github.com/lateen-dev/lateen/internal/sandbox/router"
 )
@@ -106,50 +105,6 @@ func TestTheAddOnsTraitReleasesInsideAnyStep(t *testing.T) {
 	// The trait has no way to shorten the drain.
 	w.awaitRecord("draining", func(r *rollout.Record) bool { return r.Phase == rollout.Draining && !r.Confirmed.IsZero() })
 	w.awaitShare(w.front(s), "shop:2", 100)
-}
-
-func TestWhatMakesNoSenseIsRefusedBeforeAnyWrite(t *testing.T) {
-	s := shop{replicas: 1, route: "httpRoute"}
-	w := installed(t, s)
-	const half = "stages: [{weight: 50}]"
-	for _, c := range []struct{ steps, traits, more, first, want string }{
-		{steps: canary("stages: [{weight: 50}, {weight: 20}]"), want: "weights may not fall"},
-		{steps: canary(half + ", analysis: [{http: {service: $(canary.name)}}]"), want: "$(canary.name) is not a variable"},
-		{steps: canary(half + ", traffic: {httpRoute: nope}"), want: "traffic.httpRoute: there is no HTTPRoute"},
-		{steps: canary(half + ", components: [nope]"), want: `there is no component "nope"`},
-		{steps: canary("components: [shop], stages: [{weight: 5, headers: {a: b}}]"), want: "only an HTTPRoute or an Ingress can route by header"},
-		{steps: canary(half), traits: "{type: json-merge-patch, properties: {spec: {strategy: {type: Recreate}}}}", want: "its strategy is Recreate"},
-		{steps: canary(half), traits: "{type: json-merge-patch, properties: {spec: {selector: {matchLabels: {a: b}}}}}", want: "its selector changes"},
-		{steps: canary(half), more: "{name: clone, type: k8s-objects, properties: {objects: [{apiVersion: apps.kruise.io/v1alpha1, kind: CloneSet}]}}", want: "only Deployments and StatefulSets"},
-		{steps: "{name: undo, type: rollback, properties: {to: shop-v99}}", want: `has no revision "shop-v99"`},
-		{steps: canary(half), first: "{apiVersion: v1, kind: Service, metadata: {name: shop-canary}, spec: {ports: [{port: 80}]}}", want: "which is taken"},
-		{
-			steps: canary(half + ", keepStable: true"), want: "the Service stranger would select the canary pods",
-			first: "{apiVersion: v1, kind: Service, metadata: {name: stranger}, spec: {selector: {app.oam.dev/component: shop}, ports: [{port: 80}]}}",
-		},
-	} {
-		if c.first != "" {
-			w.apply(c.first)
-		}
-		w.quietly(func() { w.writes = nil })
-		s.steps, s.traits, s.more = c.steps, c.traits, c.more
-		w.deploy(s, "shop:2")
-		w.eventually(func() error {
-			app := w.app()
-			said := app.Status.GetCondition(v1beta1.ConditionRender).Message
-			for _, step := range app.Status.Workflow.Steps {
-				said += step.Message
-			}
-			return expect(app.Status.Phase == v1beta1.PhaseWorkflowFailed && strings.Contains(said, c.want), c.want+", and not "+said)
-		})
-		w.quietly(func() {
-			for _, line := range w.writes {
-				if !strings.Contains(line, "application") && !strings.Contains(line, "configmaps") || strings.Contains(line, "-release-") {
-					t.Errorf("%s: wrote first: %s", c.want, line)
-				}
-			}
-		})
-	}
 }
 
 func TestAnApplicationWithoutAReleasePaysNothing(t *testing.T) {

@@ -14,10 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1alpha1"
@@ -47,7 +45,7 @@ type shop struct {
 	setting       string
 	traits, steps string
 	// more is further components.
-	more string
+	more, policies string
 }
 
 func canary(properties string) string {
@@ -76,8 +74,8 @@ func (s shop) spec(image string) string {
 		more = fmt.Sprintf(`{name: settings, type: k8s-objects, properties: {objects: [{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {a: %[1]s}},
 			{apiVersion: v1, kind: Secret, metadata: {name: settings}, stringData: {b: hush-%[1]s}}]}}, %s`, s.setting, more)
 	}
-	return fmt.Sprintf("components: [{name: shop, type: %s, properties: {image: %q, ports: [{port: 8080, expose: true}], %s}, traits: [%s]}, %s], workflow: {steps: [%s]}",
-		cmp.Or(s.kind, "webservice"), image, properties, traits, more, s.steps)
+	return fmt.Sprintf("components: [{name: shop, type: %s, properties: {image: %q, ports: [{port: 8080, expose: true}], %s}, traits: [%s]}, %s], policies: [%s], workflow: {steps: [%s]}",
+		cmp.Or(s.kind, "webservice"), image, properties, traits, more, s.policies, s.steps)
 }
 
 // world is a test's own namespace.
@@ -191,10 +189,7 @@ func (w *world) eventually(check func() error) {
 
 func (w *world) apply(text string) {
 	w.Helper()
-	object := &unstructured.Unstructured{}
-	w.must(yaml.Unmarshal([]byte(strings.ReplaceAll(text, "\t", " ")), object))
-	object.SetNamespace(w.namespace)
-	w.must(cluster.Apply(w.Context(), client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("user"), client.ForceOwnership))
+	w.must(sandboxtest.Apply(w.Context(), cluster, w.namespace, sandboxtest.Parse(w, text)))
 }
 
 func (w *world) deploy(s shop, image string) {
