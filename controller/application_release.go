@@ -108,17 +108,11 @@ func (a *application) tendReleases(ctx context.Context) time.Time {
 func (a *application) withdrawGates(run *engine.Run) {
 	before := run.Progress()
 	after, withdrawn := before.DeepCopy(), false
-	letGo := func(step *v1alpha1.StepStatus) {
+	eachStep(after, func(step *v1alpha1.StepStatus) {
 		if a.releases.HasWithdrawn(*step) {
 			step.Phase, withdrawn = v1alpha1.StepRunning, true
 		}
-	}
-	for i := range after.Steps {
-		letGo(&after.Steps[i].StepStatus)
-		for j := range after.Steps[i].SubSteps {
-			letGo(&after.Steps[i].SubSteps[j])
-		}
-	}
+	})
 	if withdrawn {
 		run.Merge(before, *after)
 		a.wake()

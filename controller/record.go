@@ -1,8 +1,8 @@
 package controller
 
 import (
-	"bytes"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -40,9 +40,9 @@ type record[S any] struct {
 
 	// status is what is stored. It is replaced and never changed, so any goroutine may read it.
 	status atomic.Pointer[S]
-	text   []byte
-	// unconfirmed is a status whose write may or may not have landed.
-	unconfirmed []byte
+	// digest is that of the status's text, and unconfirmed that of one whose write may or may not have landed.
+	digest      [sha256.Size]byte
+	unconfirmed *[sha256.Size]byte
 
 	warnedMu sync.Mutex
 	warned   map[string]bool
@@ -69,8 +69,9 @@ func (r *record[S]) refresh(object *clusters.Object) (edited bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	edited = !bytes.Equal(text, r.text) && !bytes.Equal(text, r.unconfirmed)
-	r.object, r.text, r.unconfirmed = object, text, nil
+	digest := sha256.Sum256(text)
+	edited = digest != r.digest && (r.unconfirmed == nil || digest != *r.unconfirmed)
+	r.object, r.digest, r.unconfirmed = object, digest, nil
 	r.status.Store(status)
 	return edited, nil
 }
@@ -78,7 +79,8 @@ func (r *record[S]) refresh(object *clusters.Object) (edited bool, err error) {
 // write stores a status, unless it is what is stored. After a conflict the next pass sees what came between.
 func (r *record[S]) write(ctx context.Context, status *S) error {
 	text, err := json.Marshal(status)
-	if err != nil || bytes.Equal(text, r.text) {
+	digest := sha256.Sum256(text)
+	if err != nil || digest == r.digest {
 		return err
 	}
 	written, err := r.client.UpdateStatus(identity.Without(ctx), r.object, json.RawMessage(text))
@@ -88,10 +90,10 @@ func (r *record[S]) write(ctx context.Context, status *S) error {
 	case isTooLarge(err):
 		return errStatusTooLarge
 	case err != nil:
-		r.unconfirmed = text
+		r.unconfirmed = &digest
 		return fmt.Errorf("write the status: %w", err)
 	}
-	r.object, r.text, r.unconfirmed = written, text, nil
+	r.object, r.digest, r.unconfirmed = written, digest, nil
 	r.status.Store(status)
 	r.deliveries.Cluster.Observe(nil, written) // it is news to an Application that has applied this owner
 	return nil

@@ -52,7 +52,7 @@ func (l *Ledger) Saw(object *clusters.Object) {
 	if object.GroupVersionKind() != jobKind {
 		return
 	}
-	if outcome := outcomeOf(object); outcome != "" {
+	if outcome := JobOutcome(object); outcome != "" {
 		l.editEntry(object.Ref(), func(entry *v1beta1.ManagedResource) {
 			if entry.Job != nil && (entry.Job.UID == object.UID || entry.Job.UID == "") { // an inherited one has none
 				entry.Job = &v1beta1.JobRecord{UID: entry.Job.UID, SpecHash: entry.Job.SpecHash, Outcome: outcome}
@@ -61,7 +61,8 @@ func (l *Ledger) Saw(object *clusters.Object) {
 	}
 }
 
-func outcomeOf(job *clusters.Object) string {
+// JobOutcome returns Complete or Failed for a Job that has ended, and otherwise "".
+func JobOutcome(job *clusters.Object) string {
 	var status batchv1.JobStatus
 	if job.DecodeStatus(&status) != nil {
 		return ""
@@ -100,7 +101,7 @@ func (w *writer) noteJob(ctx context.Context, live *clusters.Object) error {
 	if w.desired.ref.Kind != jobKind {
 		return nil
 	}
-	record := v1beta1.JobRecord{UID: live.UID, SpecHash: jobSpecHash(w.desired), Outcome: outcomeOf(live)}
+	record := v1beta1.JobRecord{UID: live.UID, SpecHash: jobSpecHash(w.desired), Outcome: JobOutcome(live)}
 	return w.storeEntry(ctx, w.desired.ref, func(entry *v1beta1.ManagedResource) {
 		if record.Outcome == "" && entry.Job != nil && entry.Job.UID == record.UID {
 			record.Outcome = entry.Job.Outcome

@@ -81,6 +81,11 @@ func (l *Ledger) Rest() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.books = map[string]*book{}
+	for _, d := range l.drafts {
+		if d.empty() { // an emptied map keeps its memory
+			d.changes, d.components = map[string]*change{}, map[componentKey]*componentChange{}
+		}
+	}
 }
 
 // Applied returns the objects that the run has applied, in order.

@@ -84,7 +84,7 @@ func (l *Ledger) inheritJob(ctx context.Context, d *desired) error {
 		return err
 	}
 	if live != nil {
-		record.Outcome = outcomeOf(live)
+		record.Outcome = JobOutcome(live)
 	}
 	l.editEntry(d.ref, func(entry *v1beta1.ManagedResource) { entry.Job = &record })
 	return nil

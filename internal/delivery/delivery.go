@@ -123,8 +123,7 @@ func (d *Delivery) ApplyPolicies(ctx context.Context) error {
 func (d *Delivery) Rest() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	clear(d.renderings)
-	clear(d.waits)
+	d.renderings, d.waits = map[place]*rendering{}, map[place]*wait{} // a cleared map keeps its memory
 }
 
 // Components implements oam.Application.

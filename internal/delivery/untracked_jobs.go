@@ -6,13 +6,12 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/lateen-dev/lateen/internal/apply"
 	"github.com/lateen-dev/lateen/internal/clusters"
 	"github.com/lateen-dev/lateen/providers"
 )
@@ -91,20 +90,13 @@ func (o Objects) applyFleeting(ctx context.Context, step providers.Step, job *un
 		ended.Object["status"] = status
 		return ended, err
 	}
-	var status batchv1.JobStatus
-	if found.DecodeStatus(&status) == nil && note.Status == nil && hasEnded(status) {
-		if note.Status, err = json.Marshal(status); err == nil {
+	if note.Status == nil && apply.JobOutcome(found) != "" {
+		if err = found.DecodeStatus(&note.Status); err == nil {
 			err = noteJob(ctx, step, ref, note)
 		}
 	}
 	live, decodeErr := found.Unstructured()
 	return live, cmp.Or(err, decodeErr)
-}
-
-func hasEnded(status batchv1.JobStatus) bool {
-	return slices.ContainsFunc(status.Conditions, func(c batchv1.JobCondition) bool {
-		return c.Status == corev1.ConditionTrue && (c.Type == batchv1.JobComplete || c.Type == batchv1.JobFailed)
-	})
 }
 
 func noteJob(ctx context.Context, step providers.Step, ref clusters.Ref, note jobNote) error {
