@@ -13,6 +13,7 @@ import (
 
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/cache"
 
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/internal/sandbox"
@@ -21,11 +22,13 @@ import (
 // bench is a cluster with the controller under test.
 type bench struct {
 	settings
-	ctx    context.Context
-	cancel context.CancelFunc
-	box    *sandbox.Sandbox
-	client dynamic.Interface
-	seen   *observer
+	ctx          context.Context
+	cancel       context.CancelFunc
+	box          *sandbox.Sandbox
+	client       dynamic.Interface
+	seen         *observer
+	applications cache.Store
+	members      []*sandbox.Sandbox
 	// process is nil while no controller runs.
 	process          *process
 	requests, writes atomic.Int64
@@ -50,14 +53,18 @@ func (b *bench) prepare() (err error) {
 	if err := b.createNamespace(oam.SystemNamespace); err != nil {
 		return err
 	}
-	setup := b.shell(b.setup)
-	setup.Stdout, setup.Stderr = os.Stderr, os.Stderr
-	if err := setup.Run(); err != nil {
+	if err := b.run(b.setup); err != nil {
 		return fmt.Errorf("-setup: %w", err)
+	}
+	if b.admission {
+		if err := b.installWebhooks(); err != nil {
+			return fmt.Errorf("-admission: %w", err)
+		}
 	}
 	if b.seen, err = observe(b.ctx, b.client); err != nil {
 		return err
 	}
+	b.applications = b.seen.follow(applications)
 	if err := b.startController(); err != nil {
 		return err
 	}
@@ -70,15 +77,27 @@ func (b *bench) shell(line string) *exec.Cmd {
 	return cmd
 }
 
+func (b *bench) run(line string) error {
+	cmd := b.shell(line)
+	cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
+	return cmd.Run()
+}
+
 func (b *bench) startController() (err error) {
-	b.process, err = start(b.shell("exec " + b.controller))
-	return err
+	if b.process, err = start(b.shell("exec " + b.controller)); err != nil || !b.admission {
+		return err
+	}
+	return b.awaitWebhooks()
 }
 
 func (b *bench) stop() error {
 	b.cancel()
 	b.process.kill()
-	return b.box.Stop()
+	var errs []error
+	for _, box := range append(b.members, b.box) {
+		errs = append(errs, box.Stop())
+	}
+	return errors.Join(errs...)
 }
 
 // count leaves out watches, leases, and the requests of this process, which the API server's own are among.
@@ -139,7 +158,7 @@ func (b *bench) awaitQuiet() {
 	}
 }
 
-// await polls memory, so it costs the API server nothing.
+// await asks often, so done should read memory and not the API server.
 func (b *bench) await(what string, done func() bool) error {
 	deadline := time.After(30 * time.Minute)
 	for !done() {

@@ -18,8 +18,9 @@ import (
 )
 
 type settings struct {
-	setup, controller, scenarios string
-	apps, runs                   int
+	setup, controller, scenarios, then string
+	apps, runs                         int
+	admission                          bool
 }
 
 func main() {
@@ -30,6 +31,8 @@ func main() {
 		"scenarios in order, from "+strings.Join(slices.Sorted(maps.Keys(scenarios())), ", "))
 	flag.IntVar(&s.apps, "apps", 200, "Applications in burst, update, restart, idle, delete and floor")
 	flag.IntVar(&s.runs, "runs", 1, "how often to repeat it all, each time on a new cluster; the medians are printed")
+	flag.BoolVar(&s.admission, "admission", false, "install Lateen's webhooks, and have the controller serve them and act as each Application's author")
+	flag.StringVar(&s.then, "then", "true", "shell command to run against $KUBECONFIG after the scenarios, such as one that times a CLI")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
 	err := measure(ctx, s)
@@ -71,6 +74,9 @@ func measureOnce(ctx context.Context, s settings, names []string, results [][]re
 		}
 		fmt.Fprintf(os.Stderr, "%s: %.3f s\n", name, measured.seconds)
 		results[i] = append(results[i], measured)
+	}
+	if err := b.run(s.then); err != nil {
+		return fmt.Errorf("-then: %w", err)
 	}
 	return nil
 }

@@ -121,7 +121,7 @@ func (b *bench) deploy(apps ...*unstructured.Unstructured) error {
 	var failed error
 	err = b.await("Applications to run", func() bool {
 		for ; len(waiting) > 0; waiting = waiting[1:] {
-			now := latest(b.seen.applications, waiting[0])
+			now := latest(b.applications, waiting[0])
 			phase, isCurrent := text(now, "status", "status"), number(now, "status", "observedGeneration") >= waiting[0].GetGeneration()
 			if isCurrent && phase == string(v1beta1.PhaseWorkflowFailed) {
 				failed = fmt.Errorf("%s has failed: %v", now.GetName(), now.Object["status"])

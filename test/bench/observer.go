@@ -22,12 +22,12 @@ const (
 	startUp       = 3 * time.Second
 )
 
-// observer follows Applications, and stands in for the Deployment controller.
+// observer follows objects, and stands in for the Deployment controller.
 type observer struct {
-	ctx                       context.Context
-	client                    dynamic.Interface
-	informers                 dynamicinformer.DynamicSharedInformerFactory
-	applications, deployments cache.Store
+	ctx         context.Context
+	client      dynamic.Interface
+	informers   dynamicinformer.DynamicSharedInformerFactory
+	deployments cache.Store
 
 	mu sync.Mutex
 	// starting counts the slow Deployments that are not ready, and overlapped is set once two were.
@@ -45,7 +45,7 @@ func observe(ctx context.Context, client dynamic.Interface) (*observer, error) {
 			}
 		},
 	})
-	o.applications, o.deployments = o.follow(applications), o.follow(deployments)
+	o.deployments = o.follow(deployments)
 	return o, err
 }
 

@@ -11,7 +11,7 @@ import (
 
 func scenarios() map[string]func(*bench) scenario {
 	return map[string]func(*bench) scenario{
-		"steps":       func(b *bench) scenario { return b.counting("steps", 50) },
+		"steps":       func(b *bench) scenario { return b.counting("steps", 50, "parameter.record") },
 		"steps-floor": (*bench).stepsFloor,
 		"chain":       (*bench).chain,
 		"wide":        (*bench).wide,
@@ -22,12 +22,14 @@ func scenarios() map[string]func(*bench) scenario {
 		"delete":      (*bench).deleteFleet,
 		"floor":       (*bench).floor,
 
-		"long":    func(b *bench) scenario { return b.counting("long", 500) },
-		"calls":   (*bench).calls,
-		"traits":  (*bench).traits,
-		"large":   (*bench).large,
-		"runs":    (*bench).manyRuns,
-		"crowded": (*bench).crowded,
+		"long":       func(b *bench) scenario { return b.counting("long", 500, "parameter.record") },
+		"unforeseen": func(b *bench) scenario { return b.counting("unforeseen", 500, `"count-\(next)"`) },
+		"calls":      (*bench).calls,
+		"traits":     (*bench).traits,
+		"large":      (*bench).large,
+		"runs":       (*bench).manyRuns,
+		"crowded":    (*bench).crowded,
+		"clusters":   (*bench).threeClusters,
 	}
 }
 
@@ -41,31 +43,34 @@ func (b *bench) oneApp(units int, app *unstructured.Unstructured, after func() e
 	}
 }
 
-const countStep = `import "vela/kube"
+// countStep takes the expression for its ConfigMap's name.
+func countStep(name string) string {
+	return `import "vela/kube"
 parameter: {from: int, record: string}
 next: parameter.from + 1
 save: kube.#Apply & {$params: value: {
 	apiVersion: "v1"
 	kind:       "ConfigMap"
-	metadata: {name: parameter.record, namespace: context.namespace, labels: count: "\(next)"}
+	metadata: {name: ` + name + `, namespace: context.namespace, labels: count: "\(next)"}
 }}`
+}
 
 // counting is n custom steps in a row, each of which applies a ConfigMap and passes a number on.
-func (b *bench) counting(namespace string, n int) scenario {
+func (b *bench) counting(namespace string, n int, name string) scenario {
 	steps := list(n, func(i int) string {
 		start, inputs := "", fmt.Sprintf("inputs: [{from: n%d, parameterKey: from}]", i-1)
 		if i == 0 {
 			start, inputs = "from: 0", ""
 		}
-		return fmt.Sprintf("{name: count-%[1]d, type: count, outputs: [{name: n%[1]d, valueFrom: next}], properties: {record: count-%[1]d, %s}, %s}", i, start, inputs)
+		return fmt.Sprintf("{name: count-%[1]d, type: %[4]s, outputs: [{name: n%[1]d, valueFrom: next}], properties: {record: count-%[1]d, %[2]s}, %[3]s}", i, start, inputs, namespace)
 	})
 	return b.oneApp(n, application(namespace, namespace, "components: [], workflow: {steps: ["+steps+"]}"), func() error {
 		return errors.Join(b.expect(n, configMaps, namespace, "count"), b.expect(1, configMaps, namespace, fmt.Sprint("count=", n)))
-	}, stepDefinition("count", countStep))
+	}, stepDefinition(namespace, countStep(name)))
 }
 
-// stepsFloor is the two writes that each step of `steps` needs, with no controller: an object's
-// name is added to a tracker, and the object is applied.
+// stepsFloor is the two writes that a step needs whose object cannot be foreseen, with no
+// controller: the object's name is added to a tracker, and the object is applied.
 func (b *bench) stepsFloor() scenario {
 	const n = 50
 	tracker := object("{apiVersion: core.oam.dev/v1beta1, kind: ResourceTracker, metadata: {name: steps-floor}, spec: {applicationGeneration: 1}}")
@@ -150,7 +155,7 @@ func (b *bench) deleteFleet() scenario {
 		if err != nil {
 			return err
 		}
-		return b.await("Applications to go", func() bool { return len(in(b.seen.applications, "fleet")) == 0 })
+		return b.await("Applications to go", func() bool { return len(in(b.applications, "fleet")) == 0 })
 	}, after: func() error {
 		return errors.Join(b.expectServing(0, "fleet", ""), b.expect(0, trackers, "", "app.oam.dev/namespace=fleet"))
 	}}

@@ -70,7 +70,7 @@ func (b *bench) manyRuns() scenario {
 	})
 	store := b.seen.follow(workflowRuns)
 	return scenario{units: n, before: func() error {
-		return errors.Join(b.createNamespace("runs"), b.put(stepDefinition("count", countStep)))
+		return errors.Join(b.createNamespace("runs"), b.put(stepDefinition("count", countStep("parameter.record"))))
 	}, work: func() error {
 		if err := b.put(runs...); err != nil {
 			return err
