@@ -11,7 +11,6 @@ import (
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/definitions"
 	"github.com/lateen-dev/lateen/internal/manifest"
-	"github.com/lateen-dev/lateen/internal/problem"
 	"github.com/lateen-dev/lateen/internal/toolchain"
 	"github.com/lateen-dev/lateen/providers"
 	"github.com/lateen-dev/lateen/providers/standard"
@@ -81,7 +80,7 @@ func Named(among []*definitions.Definition, name string) (*definitions.Definitio
 	}
 	switch len(found) {
 	case 0:
-		return nil, fmt.Errorf("no definition is named %q%s", name, problem.Suggestion(name, names))
+		return nil, fmt.Errorf("no definition is named %q%s", name, definitions.Suggestion(name, names))
 	case 1:
 		return found[0], nil
 	default:

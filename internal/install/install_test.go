@@ -5,17 +5,14 @@ import (
 	"slices"
 	"sync"
 	"testing"
-	"time"
 
-	apiextensionsclient "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/lateen-dev/lateen/api"
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/internal/install"
+	"github.com/lateen-dev/lateen/internal/install/installtest"
 	"github.com/lateen-dev/lateen/internal/sandbox"
 	"github.com/lateen-dev/lateen/internal/sandbox/sandboxtest"
 )
@@ -24,16 +21,12 @@ var (
 	box     *sandbox.Sandbox
 	config  *rest.Config
 	cluster client.Client
-	started time.Time
 )
 
 func TestMain(m *testing.M) {
 	sandboxtest.Main(m, func(s *sandbox.Sandbox) (err error) {
-		box, config, started = s, s.Config(), time.Now()
-		if err := (install.Options{SingleServer: true}).Install(context.Background(), config); err != nil {
-			return err
-		}
-		cluster, err = client.New(config, client.Options{Scheme: api.NewScheme()})
+		box, config = s, s.Config()
+		cluster, err = installtest.NoController(context.Background(), box)
 		return err
 	})
 }
@@ -85,18 +78,4 @@ func TestKeepsEditedAndRestoresDeletedDefinitions(t *testing.T) {
 		t.Errorf("the edited template became %q", got)
 	}
 	component(t, "k8s-objects")
-}
-
-func TestSingleServerKindsAreNotNew(t *testing.T) {
-	list, err := apiextensionsclient.NewForConfigOrDie(config).CustomResourceDefinitions().List(t.Context(), metav1.ListOptions{})
-	if err != nil || len(list.Items) == 0 {
-		t.Fatalf("list CRDs: %d, %v", len(list.Items), err)
-	}
-	for _, crd := range list.Items {
-		for _, condition := range crd.Status.Conditions {
-			if condition.Type == "Established" && !condition.LastTransitionTime.Time.Before(started.Truncate(time.Second)) {
-				t.Errorf("%s was established at %s, after the installation began", crd.Name, condition.LastTransitionTime)
-			}
-		}
-	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/definitions"
 	"github.com/lateen-dev/lateen/internal/problem"
 )
 
@@ -41,7 +42,7 @@ func noteMisfits(s source, root path, tree any, blank func() any) (rest any) {
 				message += "; put it in quotes"
 			}
 		} else if errors.Is(err, errUnknownField) && len(at) > len(root) {
-			message += problem.Suggestion(at[len(at)-1].key, fieldsAt(reflect.TypeOf(blank()), at[len(root):len(at)-1]))
+			message += definitions.Suggestion(at[len(at)-1].key, fieldsAt(reflect.TypeOf(blank()), at[len(root):len(at)-1]))
 		}
 		s.note(s.errorf(at, "%s", message))
 	})

@@ -103,12 +103,9 @@ func (p *Problem) Suggest(name string, known iter.Seq[string]) *Problem {
 			return p
 		}
 	}
-	p.Message += Suggestion(name, candidates)
+	p.Message += definitions.Suggestion(name, candidates)
 	return p
 }
-
-// Suggestion words the known name that was probably meant, or is empty.
-func Suggestion(name string, known []string) string { return definitions.Suggestion(name, known) }
 
 // List holds problems in the order in which they were found.
 type List []*Problem

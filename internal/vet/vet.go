@@ -13,7 +13,6 @@ import (
 
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/definitions"
-	"github.com/lateen-dev/lateen/internal/problem"
 	"github.com/lateen-dev/lateen/providers"
 	"github.com/lateen-dev/lateen/providers/standard"
 )
@@ -101,7 +100,7 @@ func (c *checker) callAt(at *field) (made call, isCall bool) {
 		all := pkg.Value.LookupPath(cue.MakePath(cue.Str("all")))
 		made = call{field: at, operation: op, schema: all.LookupPath(cue.MakePath(cue.Def(op.name)))}
 		if !made.schema.Exists() {
-			c.report(at, "%s has no %s%s", op.pkg, op.name, problem.Suggestion(op.name, labelsOf(all, cue.Definitions(true))))
+			c.report(at, "%s has no %s%s", op.pkg, op.name, definitions.Suggestion(op.name, labelsOf(all, cue.Definitions(true))))
 			return made, false
 		}
 	}
@@ -141,7 +140,7 @@ func (c *checker) checkArguments(made call) {
 		case slices.Contains(labelsOf(params), label):
 			c.report(child, "%s takes this argument inside %s", made.written, paramsField)
 		default:
-			c.report(child, "%s has no such argument%s", made.written, problem.Suggestion(label, known))
+			c.report(child, "%s has no such argument%s", made.written, definitions.Suggestion(label, known))
 		}
 	}
 }
@@ -160,7 +159,7 @@ func (c *checker) checkFields(made call, at *field, schema cue.Value) {
 		case slices.Contains(known, label):
 			c.checkFields(made, child, lookUp(schema, label))
 		default:
-			c.report(child, "%s has no such argument%s", made.written, problem.Suggestion(label, known))
+			c.report(child, "%s has no such argument%s", made.written, definitions.Suggestion(label, known))
 		}
 	}
 }

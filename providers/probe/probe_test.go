@@ -9,12 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/yaml"
 
 	"github.com/lateen-dev/lateen/controller"
@@ -28,7 +26,6 @@ import (
 var box *sandbox.Sandbox
 
 func TestMain(m *testing.M) {
-	ctrllog.SetLogger(logr.Discard())
 	sandboxtest.Main(m, func(s *sandbox.Sandbox) error {
 		box = s
 		return install.Options{SingleServer: true}.Install(context.Background(), s.Config())

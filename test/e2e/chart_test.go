@@ -10,9 +10,9 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/lateen-dev/lateen/api"
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/controller"
-	"github.com/lateen-dev/lateen/internal/install"
 	"github.com/lateen-dev/lateen/internal/install/installtest"
 	"github.com/lateen-dev/lateen/internal/sandbox"
 )
@@ -26,7 +26,11 @@ var (
 func installIn(box *sandbox.Sandbox) (err error) {
 	ctx := context.Background()
 	if flag.Parse(); *helm == "" {
-		return install.Options{SingleServer: true}.Install(ctx, config)
+		cluster, err = installtest.NoController(ctx, box)
+		return err
+	}
+	if cluster, err = client.New(config, client.Options{Scheme: api.NewScheme()}); err != nil {
+		return err
 	}
 	if _, err := installtest.Helm(ctx, *helm, box, "install", "lateen", "../../charts/lateen", "--create-namespace", "--wait"); err != nil {
 		return err

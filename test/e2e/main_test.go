@@ -7,20 +7,15 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"flag"
 	"net/http"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/lateen-dev/lateen/api"
 	"github.com/lateen-dev/lateen/controller"
 	"github.com/lateen-dev/lateen/internal/clusters/clusterstest"
 	"github.com/lateen-dev/lateen/internal/sandbox"
@@ -36,18 +31,10 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	// Nearly all of a test's time is waiting.
-	if err := flag.Set("test.parallel", "16"); err != nil {
-		panic(err)
-	}
-	ctrllog.SetLogger(logr.Discard())
-	sandboxtest.Main(m, func(box *sandbox.Sandbox) (err error) {
+	sandboxtest.Parallel(16)
+	sandboxtest.Main(m, func(box *sandbox.Sandbox) error {
 		config = box.Config()
-		scheme := api.NewScheme()
-		if err := errors.Join(clientgoscheme.AddToScheme(scheme), installIn(box)); err != nil {
-			return err
-		}
-		if cluster, err = client.New(config, client.Options{Scheme: scheme}); err != nil {
+		if err := installIn(box); err != nil {
 			return err
 		}
 		running = start(controller.Options{})

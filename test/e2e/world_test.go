@@ -57,11 +57,8 @@ func (w *world) eventually(check func() error) {
 // apply applies a YAML document, which may be indented with tabs, in the world's namespace.
 func (w *world) apply(format string, args ...any) {
 	w.Helper()
-	object := &unstructured.Unstructured{}
-	w.must(yaml.Unmarshal([]byte(strings.ReplaceAll(fmt.Sprintf(format, args...), "\t", "  ")), object))
-	object.SetNamespace(w.namespace)
 	w.must(w.denial) // a test that expects one has taken it
-	err := cluster.Apply(w.Context(), client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("user"), client.ForceOwnership)
+	err := sandboxtest.Apply(w.Context(), cluster, w.namespace, sandboxtest.Parse(w, fmt.Sprintf(format, args...)))
 	if isDenial(err) {
 		w.denial, err = err, nil
 	}
@@ -89,8 +86,7 @@ func (w *world) define(format string, args ...any) {
 	object := &unstructured.Unstructured{}
 	w.must(yaml.Unmarshal(text, object))
 	delete(object.Object, "status")
-	object.SetNamespace(w.namespace)
-	w.must(cluster.Apply(w.Context(), client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("user"), client.ForceOwnership))
+	w.must(sandboxtest.Apply(w.Context(), cluster, w.namespace, object))
 }
 
 func (w *world) key(name string) types.NamespacedName {

@@ -14,14 +14,12 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/lateen-dev/lateen/api"
 	"github.com/lateen-dev/lateen/controller"
-	"github.com/lateen-dev/lateen/internal/install"
+	"github.com/lateen-dev/lateen/internal/install/installtest"
 	"github.com/lateen-dev/lateen/internal/sandbox"
 )
 
@@ -71,14 +69,10 @@ func runTests(m *testing.M) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, box.Stop()) }()
-	scheme := api.NewScheme()
-	if err := errors.Join(clientgoscheme.AddToScheme(scheme), install.Options{SingleServer: true}.Install(ctx, box.Config())); err != nil {
+	if cluster, err = installtest.NoController(ctx, box); err != nil {
 		return err
 	}
-	if cluster, err = client.New(box.Config(), client.Options{Scheme: scheme}); err != nil {
-		return err
-	}
-	if cached, err = cache.New(box.Config(), cache.Options{Scheme: scheme, DefaultTransform: cache.TransformStripManagedFields()}); err != nil {
+	if cached, err = cache.New(box.Config(), cache.Options{Scheme: cluster.Scheme(), DefaultTransform: cache.TransformStripManagedFields()}); err != nil {
 		return err
 	}
 	if err := countBirths(ctx); err != nil {

@@ -2,7 +2,6 @@ package frozen_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -11,15 +10,13 @@ import (
 	"testing"
 
 	"github.com/go-logr/logr"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/lateen-dev/lateen/api"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/controller"
-	"github.com/lateen-dev/lateen/internal/install"
+	"github.com/lateen-dev/lateen/internal/install/installtest"
 	"github.com/lateen-dev/lateen/internal/manifest"
 	"github.com/lateen-dev/lateen/internal/operate"
 	"github.com/lateen-dev/lateen/internal/sandbox"
@@ -48,9 +45,8 @@ func newWorld(t *testing.T, dir string) *world {
 	w.must(err)
 	t.Cleanup(func() { w.must(box.Stop()) })
 	w.config = box.Config()
-	scheme := api.NewScheme()
-	w.Client, err = client.New(w.config, client.Options{Scheme: scheme})
-	w.must(errors.Join(err, clientgoscheme.AddToScheme(scheme), install.Options{SingleServer: true}.Install(t.Context(), w.config)))
+	w.Client, err = installtest.NoController(t.Context(), box)
+	w.must(err)
 	return w
 }
 
@@ -82,8 +78,7 @@ func (w *world) apply(chapter int) {
 	documents, err := manifest.Read([]string{fmt.Sprintf("testdata/story/%d.yaml", chapter)}, nil)
 	w.must(err)
 	for _, document := range documents {
-		document.Content.SetNamespace(namespace)
-		w.must(w.Apply(w.Context(), client.ApplyConfigurationFromUnstructured(document.Content), client.FieldOwner("user")))
+		w.must(sandboxtest.Apply(w.Context(), w, namespace, document.Content))
 	}
 }
 

@@ -12,15 +12,13 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/lateen-dev/lateen/api"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/controller"
-	"github.com/lateen-dev/lateen/internal/install"
+	"github.com/lateen-dev/lateen/internal/install/installtest"
 	"github.com/lateen-dev/lateen/internal/preview/previewtest"
 	"github.com/lateen-dev/lateen/internal/sandbox"
 	"github.com/lateen-dev/lateen/internal/sandbox/sandboxtest"
@@ -42,9 +40,8 @@ func TestMain(m *testing.M) {
 	}
 	sandboxtest.Main(m, func(box *sandbox.Sandbox) (err error) {
 		config, kubeconfig = box.Config(), box.Kubeconfig()
-		scheme := api.NewScheme()
-		cluster, err = client.New(config, client.Options{Scheme: scheme})
-		return errors.Join(err, clientgoscheme.AddToScheme(scheme), install.Options{SingleServer: true}.Install(context.Background(), config))
+		cluster, err = installtest.NoController(context.Background(), box)
+		return err
 	})
 }
 

@@ -12,19 +12,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/yaml"
 
-	"github.com/lateen-dev/lateen/api"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/controller"
-	"github.com/lateen-dev/lateen/internal/install"
+	"github.com/lateen-dev/lateen/internal/install/installtest"
 	"github.com/lateen-dev/lateen/internal/sandbox"
 	"github.com/lateen-dev/lateen/internal/sandbox/sandboxtest"
 )
@@ -35,14 +29,9 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	ctrllog.SetLogger(logr.Discard())
 	sandboxtest.Main(m, func(box *sandbox.Sandbox) (err error) {
 		config = box.Config()
-		scheme := api.NewScheme()
-		if err := errors.Join(clientgoscheme.AddToScheme(scheme), install.Options{SingleServer: true}.Install(context.Background(), config)); err != nil {
-			return err
-		}
-		cluster, err = client.New(config, client.Options{Scheme: scheme})
+		cluster, err = installtest.NoController(context.Background(), box)
 		return err
 	})
 }
@@ -164,10 +153,7 @@ func must(t *testing.T, err error) {
 // apply applies a YAML document, which may be indented with tabs.
 func apply(t *testing.T, namespace, format string, args ...any) {
 	t.Helper()
-	object := &unstructured.Unstructured{}
-	must(t, yaml.Unmarshal([]byte(strings.ReplaceAll(fmt.Sprintf(format, args...), "\t", " ")), object))
-	object.SetNamespace(namespace)
-	must(t, cluster.Apply(t.Context(), client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("user"), client.ForceOwnership))
+	must(t, sandboxtest.Apply(t.Context(), cluster, namespace, sandboxtest.Parse(t, fmt.Sprintf(format, args...))))
 }
 
 // awaitApps waits until a namespace has so many Applications, all in one phase, and returns them.

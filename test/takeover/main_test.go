@@ -6,7 +6,6 @@ package takeover_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -16,21 +15,17 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/json"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/yaml"
 
-	"github.com/lateen-dev/lateen/api"
 	"github.com/lateen-dev/lateen/api/v1beta1"
-	"github.com/lateen-dev/lateen/internal/install"
+	"github.com/lateen-dev/lateen/internal/install/installtest"
 	"github.com/lateen-dev/lateen/internal/sandbox"
 	"github.com/lateen-dev/lateen/internal/sandbox/sandboxtest"
 )
@@ -47,15 +42,10 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	ctrllog.SetLogger(logr.Discard())
 	server := httptest.NewServer(posts)
 	sandboxtest.Main(m, func(box *sandbox.Sandbox) (err error) {
 		config = box.Config()
-		scheme := api.NewScheme()
-		if err := errors.Join(clientgoscheme.AddToScheme(scheme), install.Options{SingleServer: true}.Install(context.Background(), config)); err != nil {
-			return err
-		}
-		if cluster, err = client.New(config, client.Options{Scheme: scheme}); err != nil {
+		if cluster, err = installtest.NoController(context.Background(), box); err != nil {
 			return err
 		}
 		return load(context.Background(), server.Listener.Addr().String())

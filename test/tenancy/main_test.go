@@ -4,15 +4,11 @@ package tenancy_test
 
 import (
 	"context"
-	"errors"
-	"flag"
 	"os"
 	"testing"
 
-	"github.com/go-logr/logr"
 	"go.opentelemetry.io/otel/sdk/trace/tracetest"
 	"k8s.io/client-go/rest"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/lateen-dev/lateen/controller"
 	"github.com/lateen-dev/lateen/internal/install"
@@ -32,11 +28,10 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	// Nearly all of a test's time is waiting.
-	if err := errors.Join(flag.Set("test.parallel", "16"), os.Setenv("OTEL_BSP_SCHEDULE_DELAY", "50")); err != nil {
+	if err := os.Setenv("OTEL_BSP_SCHEDULE_DELAY", "50"); err != nil {
 		panic(err)
 	}
-	ctrllog.SetLogger(logr.Discard())
+	sandboxtest.Parallel(16)
 	sandboxtest.Main(m, func(box *sandbox.Sandbox) error {
 		ctx := context.Background()
 		if err := installtest.Install(ctx, box, install.Values{"extraArgs": []string{"--allow-loopback"}}); err != nil {

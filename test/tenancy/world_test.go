@@ -98,8 +98,7 @@ func (w *world) expand(text string) string {
 
 func (w *world) parse(format string, args ...any) *unstructured.Unstructured {
 	w.Helper()
-	object := &unstructured.Unstructured{}
-	w.must(yaml.Unmarshal([]byte(strings.ReplaceAll(w.expand(fmt.Sprintf(format, args...)), "\t", " ")), object))
+	object := sandboxtest.Parse(w, w.expand(fmt.Sprintf(format, args...)))
 	if object.GetNamespace() == "" {
 		object.SetNamespace(w.home)
 	}
@@ -107,7 +106,7 @@ func (w *world) parse(format string, args ...any) *unstructured.Unstructured {
 }
 
 func (u *user) try(object *unstructured.Unstructured) error {
-	return u.cluster.Apply(u.Context(), client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("user"), client.ForceOwnership)
+	return sandboxtest.Apply(u.Context(), u.cluster, u.home, object)
 }
 
 func (u *user) apply(format string, args ...any) *unstructured.Unstructured {

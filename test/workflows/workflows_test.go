@@ -12,13 +12,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/go-logr/logr"
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/rogpeppe/go-internal/txtar"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/yaml"
 
 	"github.com/lateen-dev/lateen/api"
@@ -43,7 +41,6 @@ const (
 var config *rest.Config
 
 func TestMain(m *testing.M) {
-	ctrllog.SetLogger(logr.Discard())
 	sandboxtest.Main(m, func(box *sandbox.Sandbox) error {
 		config = box.Config()
 		return install.Options{SingleServer: true}.Install(context.Background(), config)

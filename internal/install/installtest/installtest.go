@@ -1,5 +1,5 @@
-// Package installtest runs the controller in a test as the Deployment in a sandbox would, where no
-// container runs: with its ServiceAccount, its flags and its webhooks.
+// Package installtest installs Lateen in a test's sandbox. No container runs there, so it also runs
+// the controller as its Deployment would: with its ServiceAccount, its flags and its webhooks.
 package installtest
 
 import (
@@ -18,7 +18,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/lateen-dev/lateen/api"
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/controller"
 	"github.com/lateen-dev/lateen/internal/clusters/clusterstest"
@@ -26,13 +28,21 @@ import (
 	"github.com/lateen-dev/lateen/internal/sandbox"
 )
 
+// NoController installs as `lateen install --no-controller` does, and returns an administrator's client.
+func NoController(ctx context.Context, box *sandbox.Sandbox) (client.Client, error) {
+	if err := (install.Options{SingleServer: true}).Install(ctx, box.Config()); err != nil {
+		return nil, err
+	}
+	return client.New(box.Config(), client.Options{Scheme: api.NewScheme()})
+}
+
 // Install installs the chart as `lateen install` does.
 func Install(ctx context.Context, box *sandbox.Sandbox, values install.Values) error {
 	manifests, err := install.Manifests(values)
 	if err != nil {
 		return err
 	}
-	if err := (install.Options{SingleServer: true}).Install(ctx, box.Config()); err != nil {
+	if _, err := NoController(ctx, box); err != nil {
 		return err
 	}
 	installed, err := install.Connect(ctx, box.Config())
@@ -58,7 +68,7 @@ func Helm(ctx context.Context, helm string, box *sandbox.Sandbox, args ...string
 type Pod struct {
 	// Config has the ServiceAccount's token.
 	Config *rest.Config
-	// Options are the flags, but for the listeners, which are off or on a free port of loopback.
+	// Options are the flags, but for the crash file and the listeners, which are off or on a free port of loopback.
 	Options controller.Options
 
 	box   *sandbox.Sandbox
@@ -83,7 +93,7 @@ func ReadPod(ctx context.Context, box *sandbox.Sandbox) (*Pod, error) {
 	pod.Config.BearerToken = token.Status.Token
 	flags := flag.NewFlagSet("lateen-controller", flag.ContinueOnError)
 	pod.Options.AddFlags(flags)
-	return pod, flags.Parse(append(spec.Containers[0].Args, "--metrics-bind-address=0", "--health-probe-bind-address=0", "--webhook-bind-address=127.0.0.1:0"))
+	return pod, flags.Parse(append(spec.Containers[0].Args, "--crash-file=", "--metrics-bind-address=0", "--health-probe-bind-address=0", "--webhook-bind-address=127.0.0.1:0"))
 }
 
 // ServeWebhooks starts a replica that never gets a Lease, points the Service at it, and returns

@@ -13,7 +13,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/go-logr/logr"
 	collectorpb "go.opentelemetry.io/proto/otlp/collector/trace/v1"
 	tracepb "go.opentelemetry.io/proto/otlp/trace/v1"
 	"google.golang.org/protobuf/proto"
@@ -21,14 +20,12 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/yaml"
 
-	"github.com/lateen-dev/lateen/api"
 	"github.com/lateen-dev/lateen/api/v1alpha1"
 	"github.com/lateen-dev/lateen/api/v1beta1"
 	"github.com/lateen-dev/lateen/controller"
-	"github.com/lateen-dev/lateen/internal/install"
+	"github.com/lateen-dev/lateen/internal/install/installtest"
 	"github.com/lateen-dev/lateen/internal/operate"
 	"github.com/lateen-dev/lateen/internal/sandbox"
 	"github.com/lateen-dev/lateen/internal/sandbox/sandboxtest"
@@ -42,12 +39,9 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	ctrllog.SetLogger(logr.Discard())
 	sandboxtest.Main(m, func(box *sandbox.Sandbox) (err error) {
 		config = box.Config()
-		if err = (install.Options{SingleServer: true}).Install(context.Background(), config); err == nil {
-			cluster, err = client.New(config, client.Options{Scheme: api.NewScheme()})
-		}
+		cluster, err = installtest.NoController(context.Background(), box)
 		return err
 	})
 }

@@ -16,7 +16,6 @@ import (
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/yaml"
 
 	"github.com/lateen-dev/lateen/api"
@@ -36,7 +35,6 @@ type Cluster struct {
 
 // Start installs Lateen in a sandbox, and runs the controller until the process ends.
 func Start(box *sandbox.Sandbox) (*Cluster, error) {
-	ctrllog.SetLogger(logr.Discard())
 	if err := (install.Options{SingleServer: true}).Install(context.Background(), box.Config()); err != nil {
 		return nil, err
 	}
