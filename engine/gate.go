@@ -21,6 +21,14 @@ const (
 	nextGate = "*"
 )
 
+// AwaitsResume reports whether a step whose stored status shows it at a gate needs a resume to
+// go on. The notes are stored first, and so may show that the gate has since opened.
+func AwaitsResume(stepID string, notes map[string]string) bool {
+	note := func(name string) string { return notes[stepID+"."+name] }
+	isOpen := note(noteGate) != "" && slices.Contains(strings.Split(note(noteReleased), "\n"), note(noteGate))
+	return !isOpen && note(noteResumeAt) == ""
+}
+
 func (r *Run) holdAtGate(n *node, result Result) {
 	if r.memory.Note(n.note(noteGate)) != result.Gate {
 		r.memory.SetNote(n.note(noteGate), result.Gate, false)

@@ -45,6 +45,24 @@ func TestTimedGateOpensAfterACrashBetweenTheTwoStores(t *testing.T) {
 	})
 }
 
+func TestOnlyAShutGateWithNoTimeAwaitsAResume(t *testing.T) {
+	with(t, inOrder(`
+	- {name: a, type: nap}
+	- {name: b, type: gate}`), func(o *owner) {
+		awaits := func(name string) bool { return engine.AwaitsResume(o.step(name).ID, o.public.Notes) }
+		o.settle()
+		o.equal(awaits("a"), false)
+		time.Sleep(time.Minute)
+		o.advance()
+		o.storeMemory()
+		o.expect("suspending: a=suspending/Suspend")
+		o.equal(awaits("a"), false)
+		o.store()
+		o.finish()
+		o.equal(awaits("b"), true)
+	})
+}
+
 func TestResumeReleasesATimedGateEarly(t *testing.T) {
 	bothWays(t, inOrder(`- {name: a, type: nap}`), func(o *owner, edit func(userEdit)) {
 		o.settle()

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/lateen-dev/lateen/api/v1alpha1"
+	"github.com/lateen-dev/lateen/engine"
 )
 
 // Gate is a step that has suspended itself with no duration, and so waits for a resume.
@@ -37,16 +38,11 @@ func Gates(ctx context.Context, c client.Reader, owner client.Object) ([]Gate, e
 	for i, e := range entries {
 		isGroup := i+1 < len(entries) && entries[i+1].group == e
 		atGate := e.status.Phase == v1alpha1.StepSuspending && e.status.Reason == v1alpha1.ReasonSuspend
-		if atGate && !isGroup && !ResumesByItself(*e.status, notes) {
+		if atGate && !isGroup && engine.AwaitsResume(e.status.ID, notes) {
 			gates = append(gates, Gate{StepStatus: *e.status, TimesOut: e.spec.Timeout != "" || e.group != nil && e.group.spec.Timeout != ""})
 		}
 	}
 	return gates, nil
-}
-
-// ResumesByItself reports whether a step has suspended for a duration, given its run's context.
-func ResumesByItself(step v1alpha1.StepStatus, notes map[string]string) bool {
-	return notes[step.ID+".resumeTimeStamp"] != ""
 }
 
 // Attempts returns how often a step has been tried, given its run's context. Looking again at

@@ -3,7 +3,6 @@ package uitest
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -13,7 +12,6 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -48,11 +46,9 @@ func Start(box *sandbox.Sandbox) (*Cluster, error) {
 
 // Connect returns a client such as the CLI gives the dashboard.
 func Connect(config *rest.Config) (client.WithWatch, error) {
-	config, scheme := rest.CopyConfig(config), api.NewScheme()
+	config = rest.CopyConfig(config)
 	config.QPS = -1
-	errScheme := clientgoscheme.AddToScheme(scheme)
-	c, err := client.NewWithWatch(config, client.Options{Scheme: scheme})
-	return c, errors.Join(errScheme, err)
+	return client.NewWithWatch(config, client.Options{Scheme: api.NewScheme()})
 }
 
 // Serve serves a dashboard until the test ends.

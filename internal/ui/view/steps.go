@@ -137,7 +137,7 @@ func (s *Step) record(status v1alpha1.StepStatus, notes map[string]string) {
 	s.Type = cmp.Or(s.Type, strings.TrimPrefix(status.Type, "builtin-"))
 	s.Phase, s.Tone, s.Message = cmp.Or(display.PhaseOf(status), s.Phase), toneOf(status), status.Message
 	s.Attempts, s.Gate = operate.Attempts(status, notes), GateOf(status)
-	s.Timed = operate.ResumesByItself(status, notes)
+	s.Timed = s.Gate != "" && !engine.AwaitsResume(status.ID, notes)
 	s.Restartable = status.Finished() && status.Phase != v1alpha1.StepSkipped
 	if s.Attempts > 0 {
 		s.Started = millis(status.FirstExecuteTime.Time)
