@@ -59,6 +59,7 @@ func (w *world) awaitRest() []*v1beta1.Application {
 		w.awaitApp("shop", "v2", v1beta1.PhaseRunning),
 		w.awaitApp("canary", "v2", v1beta1.PhaseWorkflowSuspending),
 		w.awaitApp("gated-app", "v1", v1beta1.PhaseWorkflowSuspending),
+		w.awaitApp("halfway", "v1", v1beta1.PhaseWorkflowSuspending),
 	}
 }
 
@@ -101,7 +102,7 @@ func (w *world) contents() map[string]map[string]any {
 
 func (w *world) checkRunsResume() {
 	apps := w.awaitRest()
-	for _, owner := range []client.Object{apps[1], apps[2], w.awaitRun("gated-run", v1alpha1.RunSuspending)} {
+	for _, owner := range []client.Object{apps[1], apps[2], apps[3], w.awaitRun("gated-run", v1alpha1.RunSuspending)} {
 		_, err := operate.Apply(w.Context(), w, owner, operate.Resume(""))
 		w.must(err)
 	}
@@ -111,6 +112,8 @@ func (w *world) checkRunsResume() {
 	for _, name := range []string{"gated-app", "gated-run"} {
 		await(w, name, &corev1.Secret{}, "made of the run's variables", func(kept *corev1.Secret) bool { return reflect.DeepEqual(kept.Data, variables) })
 	}
+	w.awaitApp("halfway", "v1", v1beta1.PhaseRunning)
+	await(w, "intended", &corev1.ConfigMap{}, "there", func(*corev1.ConfigMap) bool { return true })
 	w.awaitApp("canary", "v2", v1beta1.PhaseRunning)
 	w.awaitImage("front", "front:2")
 }

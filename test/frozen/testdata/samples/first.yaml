@@ -2,7 +2,7 @@
 apiVersion: core.oam.dev/v1beta1
 kind: Application
 metadata:
-  creationTimestamp: "2027-01-04T14:52:54Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   finalizers:
   - app.oam.dev/resource-tracker-finalizer
   generation: 2
@@ -16,7 +16,7 @@ metadata:
           f:steps: {}
     manager: user
     operation: Apply
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:35Z"
   - apiVersion: core.oam.dev/v1beta1
     fieldsType: FieldsV1
     fieldsV1:
@@ -26,7 +26,7 @@ metadata:
           v:"app.oam.dev/resource-tracker-finalizer": {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:54Z"
+    time: "2027-01-04T16:50:35Z"
   - apiVersion: core.oam.dev/v1beta1
     fieldsType: FieldsV1
     fieldsV1:
@@ -54,10 +54,10 @@ metadata:
     manager: lateen
     operation: Update
     subresource: status
-    time: "2027-01-04T14:52:58Z"
+    time: "2027-01-04T16:50:36Z"
   name: canary
   namespace: frozen
-  uid: d4eaf2c2-aaf0-4c97-8431-301a55c595ae
+  uid: dd84c034-afe0-4709-aed0-08c05be083c9
 spec:
   components:
   - name: front
@@ -83,19 +83,19 @@ spec:
       type: canary
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T14:52:55Z"
+  - lastTransitionTime: "2027-01-04T16:50:35Z"
     reason: Available
     status: "True"
     type: Parsed
-  - lastTransitionTime: "2027-01-04T14:52:55Z"
+  - lastTransitionTime: "2027-01-04T16:50:35Z"
     reason: Available
     status: "True"
     type: Revision
-  - lastTransitionTime: "2027-01-04T14:52:55Z"
+  - lastTransitionTime: "2027-01-04T16:50:35Z"
     reason: Available
     status: "True"
     type: Policy
-  - lastTransitionTime: "2027-01-04T14:52:55Z"
+  - lastTransitionTime: "2027-01-04T16:50:35Z"
     reason: Available
     status: "True"
     type: Render
@@ -114,12 +114,12 @@ status:
       namespace: frozen
     finished: false
     mode: StepByStep-DAG
-    startTime: "2027-01-04T14:52:56Z"
+    startTime: "2027-01-04T16:50:35Z"
     status: suspending
     steps:
-    - firstExecuteTime: "2027-01-04T14:52:56Z"
-      id: zcns2lr799
-      lastExecuteTime: "2027-01-04T14:52:58Z"
+    - firstExecuteTime: "2027-01-04T16:50:35Z"
+      id: qzw8z2hhp8
+      lastExecuteTime: "2027-01-04T16:50:36Z"
       message: 'release 51c96c8e gate 1: stage 1 of 1, at 50%, waits for approval'
       name: release
       phase: suspending
@@ -131,7 +131,7 @@ status:
 apiVersion: core.oam.dev/v1beta1
 kind: Application
 metadata:
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   finalizers:
   - app.oam.dev/resource-tracker-finalizer
   generation: 1
@@ -145,7 +145,7 @@ metadata:
           f:ref: {}
     manager: user
     operation: Apply
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:35Z"
   - apiVersion: core.oam.dev/v1beta1
     fieldsType: FieldsV1
     fieldsV1:
@@ -155,7 +155,7 @@ metadata:
           v:"app.oam.dev/resource-tracker-finalizer": {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:36Z"
   - apiVersion: core.oam.dev/v1beta1
     fieldsType: FieldsV1
     fieldsV1:
@@ -183,29 +183,29 @@ metadata:
     manager: lateen
     operation: Update
     subresource: status
-    time: "2027-01-04T14:52:57Z"
+    time: "2027-01-04T16:50:36Z"
   name: gated-app
   namespace: frozen
-  uid: 727b87ef-3803-4023-b390-f2c4fe983f39
+  uid: 40c5b4b8-23ac-483b-aa88-5026aa539f3b
 spec:
   components: []
   workflow:
     ref: gated
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T14:52:56Z"
+  - lastTransitionTime: "2027-01-04T16:50:36Z"
     reason: Available
     status: "True"
     type: Parsed
-  - lastTransitionTime: "2027-01-04T14:52:56Z"
+  - lastTransitionTime: "2027-01-04T16:50:36Z"
     reason: Available
     status: "True"
     type: Revision
-  - lastTransitionTime: "2027-01-04T14:52:56Z"
+  - lastTransitionTime: "2027-01-04T16:50:36Z"
     reason: Available
     status: "True"
     type: Policy
-  - lastTransitionTime: "2027-01-04T14:52:56Z"
+  - lastTransitionTime: "2027-01-04T16:50:36Z"
     reason: Available
     status: "True"
     type: Render
@@ -224,25 +224,25 @@ status:
       namespace: frozen
     finished: false
     mode: StepByStep-DAG
-    startTime: "2027-01-04T14:52:56Z"
+    startTime: "2027-01-04T16:50:36Z"
     status: suspending
     steps:
-    - firstExecuteTime: "2027-01-04T14:52:56Z"
-      id: 7ntlvhj4zr
-      lastExecuteTime: "2027-01-04T14:52:56Z"
+    - firstExecuteTime: "2027-01-04T16:50:36Z"
+      id: mrvprxtstf
+      lastExecuteTime: "2027-01-04T16:50:36Z"
       message: hello
       name: greet
       phase: succeeded
       type: print-message-in-status
-    - firstExecuteTime: "2027-01-04T14:52:56Z"
-      id: 2r99q7dq7t
-      lastExecuteTime: "2027-01-04T14:52:56Z"
+    - firstExecuteTime: "2027-01-04T16:50:36Z"
+      id: 5m9kmlfs7r
+      lastExecuteTime: "2027-01-04T16:50:36Z"
       name: read
       phase: succeeded
       type: read-object
-    - firstExecuteTime: "2027-01-04T14:52:56Z"
-      id: ks2jwnvlpg
-      lastExecuteTime: "2027-01-04T14:52:56Z"
+    - firstExecuteTime: "2027-01-04T16:50:36Z"
+      id: 2445zqzvlg
+      lastExecuteTime: "2027-01-04T16:50:36Z"
       message: Suspended by field approval
       name: ticket
       phase: suspending
@@ -254,7 +254,150 @@ status:
 apiVersion: core.oam.dev/v1beta1
 kind: Application
 metadata:
-  creationTimestamp: "2027-01-04T14:52:54Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
+  finalizers:
+  - app.oam.dev/resource-tracker-finalizer
+  generation: 1
+  managedFields:
+  - apiVersion: core.oam.dev/v1beta1
+    fieldsType: FieldsV1
+    fieldsV1:
+      f:spec:
+        f:components: {}
+        f:workflow:
+          f:steps: {}
+    manager: user
+    operation: Apply
+    time: "2027-01-04T16:50:36Z"
+  - apiVersion: core.oam.dev/v1beta1
+    fieldsType: FieldsV1
+    fieldsV1:
+      f:metadata:
+        f:finalizers:
+          .: {}
+          v:"app.oam.dev/resource-tracker-finalizer": {}
+    manager: lateen
+    operation: Update
+    time: "2027-01-04T16:50:36Z"
+  - apiVersion: core.oam.dev/v1beta1
+    fieldsType: FieldsV1
+    fieldsV1:
+      f:status:
+        .: {}
+        f:appliedResources: {}
+        f:conditions: {}
+        f:latestRevision:
+          .: {}
+          f:name: {}
+          f:revision: {}
+          f:revisionHash: {}
+        f:observedGeneration: {}
+        f:status: {}
+        f:workflow:
+          .: {}
+          f:appRevision: {}
+          f:contextBackend: {}
+          f:finished: {}
+          f:mode: {}
+          f:startTime: {}
+          f:status: {}
+          f:steps: {}
+          f:suspend: {}
+          f:terminated: {}
+    manager: lateen
+    operation: Update
+    subresource: status
+    time: "2027-01-04T16:50:36Z"
+  name: halfway
+  namespace: frozen
+  uid: 19efc9ae-98b7-4303-a77f-fb197f1041bb
+spec:
+  components: []
+  workflow:
+    steps:
+    - name: applied
+      properties:
+        value:
+          apiVersion: v1
+          kind: ConfigMap
+          metadata:
+            name: applied
+            namespace: frozen
+      type: apply-object
+    - name: wait
+      type: suspend
+    - name: intended
+      properties:
+        value:
+          apiVersion: v1
+          kind: ConfigMap
+          metadata:
+            name: intended
+            namespace: frozen
+      type: apply-object
+status:
+  appliedResources:
+  - apiVersion: v1
+    creator: workflow
+    kind: ConfigMap
+    name: applied
+    namespace: frozen
+  conditions:
+  - lastTransitionTime: "2027-01-04T16:50:36Z"
+    reason: Available
+    status: "True"
+    type: Parsed
+  - lastTransitionTime: "2027-01-04T16:50:36Z"
+    reason: Available
+    status: "True"
+    type: Revision
+  - lastTransitionTime: "2027-01-04T16:50:36Z"
+    reason: Available
+    status: "True"
+    type: Policy
+  - lastTransitionTime: "2027-01-04T16:50:36Z"
+    reason: Available
+    status: "True"
+    type: Render
+  latestRevision:
+    name: halfway-v1
+    revision: 1
+    revisionHash: a45980124fd8eb92
+  observedGeneration: 1
+  status: workflowSuspending
+  workflow:
+    appRevision: halfway-v1
+    contextBackend:
+      apiVersion: v1
+      kind: ConfigMap
+      name: workflow-halfway-context
+      namespace: frozen
+    finished: false
+    mode: StepByStep-DAG
+    startTime: "2027-01-04T16:50:36Z"
+    status: suspending
+    steps:
+    - firstExecuteTime: "2027-01-04T16:50:36Z"
+      id: 7gqrtktq2k
+      lastExecuteTime: "2027-01-04T16:50:36Z"
+      name: applied
+      phase: succeeded
+      type: apply-object
+    - firstExecuteTime: "2027-01-04T16:50:36Z"
+      id: cgfff85wrf
+      lastExecuteTime: "2027-01-04T16:50:36Z"
+      message: Suspended by field suspend
+      name: wait
+      phase: suspending
+      reason: Suspend
+      type: suspend
+    suspend: true
+    terminated: false
+---
+apiVersion: core.oam.dev/v1beta1
+kind: Application
+metadata:
+  creationTimestamp: "2027-01-04T16:50:35Z"
   finalizers:
   - app.oam.dev/resource-tracker-finalizer
   generation: 2
@@ -266,7 +409,7 @@ metadata:
         f:components: {}
     manager: user
     operation: Apply
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:35Z"
   - apiVersion: core.oam.dev/v1beta1
     fieldsType: FieldsV1
     fieldsV1:
@@ -276,7 +419,7 @@ metadata:
           v:"app.oam.dev/resource-tracker-finalizer": {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:55Z"
+    time: "2027-01-04T16:50:35Z"
   - apiVersion: core.oam.dev/v1beta1
     fieldsType: FieldsV1
     fieldsV1:
@@ -307,10 +450,10 @@ metadata:
     manager: lateen
     operation: Update
     subresource: status
-    time: "2027-01-04T14:52:57Z"
+    time: "2027-01-04T16:50:36Z"
   name: shop
   namespace: frozen
-  uid: 648dff84-e007-4839-9b42-f43775d36f1e
+  uid: dbf4f098-4133-481f-a920-71716cbb0b20
 spec:
   components:
   - externalRevision: web-two
@@ -332,11 +475,6 @@ spec:
     type: k8s-objects
 status:
   appliedResources:
-  - apiVersion: apps/v1
-    creator: workflow
-    kind: Deployment
-    name: web
-    namespace: frozen
   - apiVersion: v1
     creator: workflow
     kind: ConfigMap
@@ -347,28 +485,33 @@ status:
     kind: Secret
     name: key
     namespace: frozen
+  - apiVersion: apps/v1
+    creator: workflow
+    kind: Deployment
+    name: web
+    namespace: frozen
   conditions:
-  - lastTransitionTime: "2027-01-04T14:52:55Z"
+  - lastTransitionTime: "2027-01-04T16:50:35Z"
     reason: Available
     status: "True"
     type: Parsed
-  - lastTransitionTime: "2027-01-04T14:52:55Z"
+  - lastTransitionTime: "2027-01-04T16:50:35Z"
     reason: Available
     status: "True"
     type: Revision
-  - lastTransitionTime: "2027-01-04T14:52:55Z"
+  - lastTransitionTime: "2027-01-04T16:50:35Z"
     reason: Available
     status: "True"
     type: Policy
-  - lastTransitionTime: "2027-01-04T14:52:55Z"
+  - lastTransitionTime: "2027-01-04T16:50:35Z"
     reason: Available
     status: "True"
     type: Render
-  - lastTransitionTime: "2027-01-04T14:52:57Z"
+  - lastTransitionTime: "2027-01-04T16:50:36Z"
     reason: Available
     status: "True"
     type: Workflow
-  - lastTransitionTime: "2027-01-04T14:52:57Z"
+  - lastTransitionTime: "2027-01-04T16:50:36Z"
     reason: ReconcileSuccess
     status: "True"
     type: Ready
@@ -408,27 +551,27 @@ status:
       kind: ConfigMap
       name: workflow-shop-context
       namespace: frozen
-    endTime: "2027-01-04T14:52:57Z"
+    endTime: "2027-01-04T16:50:36Z"
     finished: true
     mode: DAG-DAG
-    startTime: "2027-01-04T14:52:56Z"
+    startTime: "2027-01-04T16:50:35Z"
     status: succeeded
     steps:
-    - firstExecuteTime: "2027-01-04T14:52:56Z"
-      id: 6g5fk9jgkl
-      lastExecuteTime: "2027-01-04T14:52:57Z"
+    - firstExecuteTime: "2027-01-04T16:50:35Z"
+      id: ngmvqlt6pv
+      lastExecuteTime: "2027-01-04T16:50:36Z"
       name: web
       phase: succeeded
       type: apply-component
-    - firstExecuteTime: "2027-01-04T14:52:56Z"
-      id: vhv62b28jc
-      lastExecuteTime: "2027-01-04T14:52:56Z"
+    - firstExecuteTime: "2027-01-04T16:50:35Z"
+      id: 5s526q8d49
+      lastExecuteTime: "2027-01-04T16:50:36Z"
       name: note
       phase: succeeded
       type: apply-component
-    - firstExecuteTime: "2027-01-04T14:52:56Z"
-      id: c8fvt2svdx
-      lastExecuteTime: "2027-01-04T14:52:56Z"
+    - firstExecuteTime: "2027-01-04T16:50:35Z"
+      id: 6k7mlbbrs7
+      lastExecuteTime: "2027-01-04T16:50:36Z"
       name: key
       phase: succeeded
       type: apply-component
@@ -439,9 +582,9 @@ apiVersion: core.oam.dev/v1beta1
 kind: ApplicationRevision
 metadata:
   annotations:
-    lateen.dev/application-uid: d4eaf2c2-aaf0-4c97-8431-301a55c595ae
+    lateen.dev/application-uid: dd84c034-afe0-4709-aed0-08c05be083c9
     lateen.dev/spec-digest: 0f9d79343b7ce4d4
-  creationTimestamp: "2027-01-04T14:52:54Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   generation: 1
   labels:
     app.oam.dev/app-revision-hash: 31eca8480ba83bbb
@@ -461,11 +604,11 @@ metadata:
           f:app.oam.dev/name: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"d4eaf2c2-aaf0-4c97-8431-301a55c595ae"}: {}
+          k:{"uid":"dd84c034-afe0-4709-aed0-08c05be083c9"}: {}
       f:spec: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:54Z"
+    time: "2027-01-04T16:50:35Z"
   - apiVersion: core.oam.dev/v1beta1
     fieldsType: FieldsV1
     fieldsV1:
@@ -473,7 +616,7 @@ metadata:
     manager: lateen
     operation: Update
     subresource: status
-    time: "2027-01-04T14:52:55Z"
+    time: "2027-01-04T16:50:35Z"
   name: canary-v1
   namespace: frozen
   ownerReferences:
@@ -482,8 +625,8 @@ metadata:
     controller: true
     kind: Application
     name: canary
-    uid: d4eaf2c2-aaf0-4c97-8431-301a55c595ae
-  uid: 81c3b3cd-2611-4a33-9f2a-1cb0d6431f75
+    uid: dd84c034-afe0-4709-aed0-08c05be083c9
+  uid: 8746f5bf-4008-4fe6-8ba8-a3be0187093b
 spec:
   application:
     metadata: {}
@@ -501,15 +644,15 @@ status:
       kind: ConfigMap
       name: workflow-canary-context
       namespace: frozen
-    endTime: "2027-01-04T14:52:55Z"
+    endTime: "2027-01-04T16:50:35Z"
     finished: true
     mode: StepByStep-DAG
-    startTime: "2027-01-04T14:52:55Z"
+    startTime: "2027-01-04T16:50:35Z"
     status: succeeded
     steps:
-    - firstExecuteTime: "2027-01-04T14:52:55Z"
-      id: pwsklv7ndj
-      lastExecuteTime: "2027-01-04T14:52:55Z"
+    - firstExecuteTime: "2027-01-04T16:50:35Z"
+      id: d84brvlmg5
+      lastExecuteTime: "2027-01-04T16:50:35Z"
       name: release
       phase: succeeded
       type: canary
@@ -522,9 +665,9 @@ apiVersion: core.oam.dev/v1beta1
 kind: ApplicationRevision
 metadata:
   annotations:
-    lateen.dev/application-uid: d4eaf2c2-aaf0-4c97-8431-301a55c595ae
+    lateen.dev/application-uid: dd84c034-afe0-4709-aed0-08c05be083c9
     lateen.dev/spec-digest: c71a06c73e74f64e
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   generation: 1
   labels:
     app.oam.dev/app-revision-hash: 0d8129d660bcf73a
@@ -544,11 +687,11 @@ metadata:
           f:app.oam.dev/name: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"d4eaf2c2-aaf0-4c97-8431-301a55c595ae"}: {}
+          k:{"uid":"dd84c034-afe0-4709-aed0-08c05be083c9"}: {}
       f:spec: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:35Z"
   name: canary-v2
   namespace: frozen
   ownerReferences:
@@ -557,8 +700,8 @@ metadata:
     controller: true
     kind: Application
     name: canary
-    uid: d4eaf2c2-aaf0-4c97-8431-301a55c595ae
-  uid: 51ab2b6f-279e-421e-95cf-4b29d2beca4c
+    uid: dd84c034-afe0-4709-aed0-08c05be083c9
+  uid: d454fb92-9609-4130-ae08-c10f0c1b8a24
 spec:
   application:
     metadata: {}
@@ -572,9 +715,9 @@ apiVersion: core.oam.dev/v1beta1
 kind: ApplicationRevision
 metadata:
   annotations:
-    lateen.dev/application-uid: 727b87ef-3803-4023-b390-f2c4fe983f39
+    lateen.dev/application-uid: 40c5b4b8-23ac-483b-aa88-5026aa539f3b
     lateen.dev/spec-digest: 011d96824a2a1396
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
   generation: 1
   labels:
     app.oam.dev/app-revision-hash: 8a036e9cd17048e9
@@ -594,11 +737,11 @@ metadata:
           f:app.oam.dev/name: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"727b87ef-3803-4023-b390-f2c4fe983f39"}: {}
+          k:{"uid":"40c5b4b8-23ac-483b-aa88-5026aa539f3b"}: {}
       f:spec: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:36Z"
   name: gated-app-v1
   namespace: frozen
   ownerReferences:
@@ -607,8 +750,8 @@ metadata:
     controller: true
     kind: Application
     name: gated-app
-    uid: 727b87ef-3803-4023-b390-f2c4fe983f39
-  uid: 08cc1caa-138a-46e1-be7e-e718372dcfcf
+    uid: 40c5b4b8-23ac-483b-aa88-5026aa539f3b
+  uid: 99efe4a3-dabb-4ca5-b323-eb118c092ec0
 spec:
   application:
     apiVersion: core.oam.dev/v1beta1
@@ -744,9 +887,103 @@ apiVersion: core.oam.dev/v1beta1
 kind: ApplicationRevision
 metadata:
   annotations:
-    lateen.dev/application-uid: 648dff84-e007-4839-9b42-f43775d36f1e
+    lateen.dev/application-uid: 19efc9ae-98b7-4303-a77f-fb197f1041bb
+    lateen.dev/spec-digest: b5835a6f07c62393
+  creationTimestamp: "2027-01-04T16:50:36Z"
+  generation: 1
+  labels:
+    app.oam.dev/app-revision-hash: a45980124fd8eb92
+    app.oam.dev/name: halfway
+  managedFields:
+  - apiVersion: core.oam.dev/v1beta1
+    fieldsType: FieldsV1
+    fieldsV1:
+      f:metadata:
+        f:annotations:
+          .: {}
+          f:lateen.dev/application-uid: {}
+          f:lateen.dev/spec-digest: {}
+        f:labels:
+          .: {}
+          f:app.oam.dev/app-revision-hash: {}
+          f:app.oam.dev/name: {}
+        f:ownerReferences:
+          .: {}
+          k:{"uid":"19efc9ae-98b7-4303-a77f-fb197f1041bb"}: {}
+      f:spec: {}
+    manager: lateen
+    operation: Update
+    time: "2027-01-04T16:50:36Z"
+  name: halfway-v1
+  namespace: frozen
+  ownerReferences:
+  - apiVersion: core.oam.dev/v1beta1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Application
+    name: halfway
+    uid: 19efc9ae-98b7-4303-a77f-fb197f1041bb
+  uid: d20b176b-c282-40b1-844f-9b0d4ea2a223
+spec:
+  application:
+    apiVersion: core.oam.dev/v1beta1
+    kind: Application
+    metadata:
+      name: halfway
+      namespace: frozen
+    spec:
+      components: []
+      workflow:
+        steps:
+        - name: applied
+          properties:
+            value:
+              apiVersion: v1
+              kind: ConfigMap
+              metadata:
+                name: applied
+                namespace: frozen
+          type: apply-object
+        - name: wait
+          type: suspend
+        - name: intended
+          properties:
+            value:
+              apiVersion: v1
+              kind: ConfigMap
+              metadata:
+                name: intended
+                namespace: frozen
+          type: apply-object
+  workflowStepDefinitions:
+    apply-object:
+      apiVersion: core.oam.dev/v1beta1
+      kind: WorkflowStepDefinition
+      metadata:
+        annotations:
+          custom.definition.oam.dev/category: Resource Management
+          definition.oam.dev/description: Applies a Kubernetes object, and does not
+            wait for it.
+        labels:
+          app.kubernetes.io/part-of: lateen
+        name: apply-object
+        namespace: vela-system
+      spec:
+        schematic:
+          cue:
+            template: "import \"vela/kube\"\nparameter: {\n\t// +usage=The object\n\tvalue:
+              {\n\t\tapiVersion: string\n\t\tkind:       string\n\t\t...\n\t}\n\t//
+              +usage=The cluster to apply it to; by default the local one\n\tcluster:
+              *\"\" | string\n}\n\napply: kube.#Apply & {\n\t$params: {\n\t\tvalue:
+              \  parameter.value\n\t\tcluster: parameter.cluster\n\t}\n}\n"
+---
+apiVersion: core.oam.dev/v1beta1
+kind: ApplicationRevision
+metadata:
+  annotations:
+    lateen.dev/application-uid: dbf4f098-4133-481f-a920-71716cbb0b20
     lateen.dev/spec-digest: 92b168672a298a81
-  creationTimestamp: "2027-01-04T14:52:55Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   generation: 1
   labels:
     app.oam.dev/app-revision-hash: aa54d0850889d4cc
@@ -766,11 +1003,11 @@ metadata:
           f:app.oam.dev/name: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"648dff84-e007-4839-9b42-f43775d36f1e"}: {}
+          k:{"uid":"dbf4f098-4133-481f-a920-71716cbb0b20"}: {}
       f:spec: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:55Z"
+    time: "2027-01-04T16:50:35Z"
   - apiVersion: core.oam.dev/v1beta1
     fieldsType: FieldsV1
     fieldsV1:
@@ -778,7 +1015,7 @@ metadata:
     manager: lateen
     operation: Update
     subresource: status
-    time: "2027-01-04T14:52:55Z"
+    time: "2027-01-04T16:50:35Z"
   name: shop-v1
   namespace: frozen
   ownerReferences:
@@ -787,8 +1024,8 @@ metadata:
     controller: true
     kind: Application
     name: shop
-    uid: 648dff84-e007-4839-9b42-f43775d36f1e
-  uid: ab8f871a-0d0f-41a5-8309-49130661dfe9
+    uid: dbf4f098-4133-481f-a920-71716cbb0b20
+  uid: d65560f3-2833-469a-9d8b-aec2a8168151
 spec:
   application:
     metadata: {}
@@ -806,27 +1043,27 @@ status:
       kind: ConfigMap
       name: workflow-shop-context
       namespace: frozen
-    endTime: "2027-01-04T14:52:55Z"
+    endTime: "2027-01-04T16:50:35Z"
     finished: true
     mode: DAG-DAG
-    startTime: "2027-01-04T14:52:55Z"
+    startTime: "2027-01-04T16:50:35Z"
     status: succeeded
     steps:
-    - firstExecuteTime: "2027-01-04T14:52:55Z"
-      id: 22nq7x9nz6
-      lastExecuteTime: "2027-01-04T14:52:55Z"
+    - firstExecuteTime: "2027-01-04T16:50:35Z"
+      id: 9q58t4g6c5
+      lastExecuteTime: "2027-01-04T16:50:35Z"
       name: web
       phase: succeeded
       type: apply-component
-    - firstExecuteTime: "2027-01-04T14:52:55Z"
-      id: t7lh2wb9bw
-      lastExecuteTime: "2027-01-04T14:52:55Z"
+    - firstExecuteTime: "2027-01-04T16:50:35Z"
+      id: p8gqglfmzh
+      lastExecuteTime: "2027-01-04T16:50:35Z"
       name: note
       phase: succeeded
       type: apply-component
-    - firstExecuteTime: "2027-01-04T14:52:55Z"
-      id: 4zw6k5p49w
-      lastExecuteTime: "2027-01-04T14:52:55Z"
+    - firstExecuteTime: "2027-01-04T16:50:35Z"
+      id: qvmx4v9shx
+      lastExecuteTime: "2027-01-04T16:50:35Z"
       name: key
       phase: succeeded
       type: apply-component
@@ -839,9 +1076,9 @@ apiVersion: core.oam.dev/v1beta1
 kind: ApplicationRevision
 metadata:
   annotations:
-    lateen.dev/application-uid: 648dff84-e007-4839-9b42-f43775d36f1e
+    lateen.dev/application-uid: dbf4f098-4133-481f-a920-71716cbb0b20
     lateen.dev/spec-digest: 4cf3e2a0e5049808
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   generation: 1
   labels:
     app.oam.dev/app-revision-hash: 3cc457f103eedf35
@@ -861,11 +1098,11 @@ metadata:
           f:app.oam.dev/name: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"648dff84-e007-4839-9b42-f43775d36f1e"}: {}
+          k:{"uid":"dbf4f098-4133-481f-a920-71716cbb0b20"}: {}
       f:spec: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:35Z"
   - apiVersion: core.oam.dev/v1beta1
     fieldsType: FieldsV1
     fieldsV1:
@@ -873,7 +1110,7 @@ metadata:
     manager: lateen
     operation: Update
     subresource: status
-    time: "2027-01-04T14:52:57Z"
+    time: "2027-01-04T16:50:36Z"
   name: shop-v2
   namespace: frozen
   ownerReferences:
@@ -882,8 +1119,8 @@ metadata:
     controller: true
     kind: Application
     name: shop
-    uid: 648dff84-e007-4839-9b42-f43775d36f1e
-  uid: baf0915d-2416-4d02-9a8c-ffc101e14c30
+    uid: dbf4f098-4133-481f-a920-71716cbb0b20
+  uid: ddc716a2-3ef1-4d20-9d73-5e6c92e89324
 spec:
   application:
     metadata: {}
@@ -901,27 +1138,27 @@ status:
       kind: ConfigMap
       name: workflow-shop-context
       namespace: frozen
-    endTime: "2027-01-04T14:52:57Z"
+    endTime: "2027-01-04T16:50:36Z"
     finished: true
     mode: DAG-DAG
-    startTime: "2027-01-04T14:52:56Z"
+    startTime: "2027-01-04T16:50:35Z"
     status: succeeded
     steps:
-    - firstExecuteTime: "2027-01-04T14:52:56Z"
-      id: 6g5fk9jgkl
-      lastExecuteTime: "2027-01-04T14:52:57Z"
+    - firstExecuteTime: "2027-01-04T16:50:35Z"
+      id: ngmvqlt6pv
+      lastExecuteTime: "2027-01-04T16:50:36Z"
       name: web
       phase: succeeded
       type: apply-component
-    - firstExecuteTime: "2027-01-04T14:52:56Z"
-      id: vhv62b28jc
-      lastExecuteTime: "2027-01-04T14:52:56Z"
+    - firstExecuteTime: "2027-01-04T16:50:35Z"
+      id: 5s526q8d49
+      lastExecuteTime: "2027-01-04T16:50:36Z"
       name: note
       phase: succeeded
       type: apply-component
-    - firstExecuteTime: "2027-01-04T14:52:56Z"
-      id: c8fvt2svdx
-      lastExecuteTime: "2027-01-04T14:52:56Z"
+    - firstExecuteTime: "2027-01-04T16:50:35Z"
+      id: 6k7mlbbrs7
+      lastExecuteTime: "2027-01-04T16:50:36Z"
       name: key
       phase: succeeded
       type: apply-component
@@ -933,7 +1170,7 @@ status:
 apiVersion: core.oam.dev/v1beta1
 kind: ComponentDefinition
 metadata:
-  creationTimestamp: "2027-01-04T14:52:54Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   generation: 2
   managedFields:
   - apiVersion: core.oam.dev/v1beta1
@@ -945,7 +1182,7 @@ metadata:
             f:template: {}
     manager: user
     operation: Apply
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:35Z"
   - apiVersion: core.oam.dev/v1beta1
     fieldsType: FieldsV1
     fieldsV1:
@@ -961,17 +1198,17 @@ metadata:
     manager: lateen
     operation: Update
     subresource: status
-    time: "2027-01-04T14:52:57Z"
+    time: "2027-01-04T16:50:35Z"
   name: note
   namespace: frozen
-  uid: a014ff5a-e1d0-467e-9b75-61e329ce0826
+  uid: b58265bf-2f7a-4162-ba90-bbbed76505cd
 spec:
   schematic:
     cue:
       template: 'output: {apiVersion: "v1", kind: "ConfigMap", data: text: "second"}'
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T14:52:56Z"
+  - lastTransitionTime: "2027-01-04T16:50:35Z"
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -982,17 +1219,41 @@ status:
     revisionHash: 27f436db1568fd79
 ---
 apiVersion: v1
+kind: ConfigMap
+metadata:
+  creationTimestamp: "2027-01-04T16:50:36Z"
+  labels:
+    app.oam.dev/name: halfway
+    app.oam.dev/namespace: frozen
+    oam.dev/render-hash: 946d4a169661421a
+  managedFields:
+  - apiVersion: v1
+    fieldsType: FieldsV1
+    fieldsV1:
+      f:metadata:
+        f:labels:
+          f:app.oam.dev/name: {}
+          f:app.oam.dev/namespace: {}
+          f:oam.dev/render-hash: {}
+    manager: lateen
+    operation: Apply
+    time: "2027-01-04T16:50:36Z"
+  name: applied
+  namespace: frozen
+  uid: be902b46-9959-4b4e-a44a-516fad194d3b
+---
+apiVersion: v1
 data:
-  release: '{"format":1,"id":"51c96c8e","claim":{"run":"canary-v2@1799074376","step":"release","stepID":"zcns2lr799","call":"release","digest":"fa7879a6"},"strategy":{"stages":[{"weight":50,"approval":true}],"settle":"100ms","drain":"100ms"},"components":["front"],"members":[{"apiVersion":"apps/v1","kind":"Deployment","namespace":"frozen","name":"front","component":"front","stableRevision":"canary-v1","essence":"90cb6e73","id":"be72b16f","canary":"front-canary-be72b16f","router":"replicas","services":[{"name":"front","canary":"front-canary"}],"hash":"5d9c4b568d","stablePods":"front-5d9c4b568d-.*","replicas":2,"resized":true,"size":1,"weight":50}],"phase":"staging","stage":0,"round":1,"since":"2027-01-04T14:52:58.047298966Z","ready":"2027-01-04T14:52:58.047298966Z","confirmed":"2027-01-04T14:52:58.047298966Z","exposed":true,"gate":{"question":"approve","message":"stage
+  release: '{"format":1,"id":"51c96c8e","claim":{"run":"canary-v2@1799081435","step":"release","stepID":"qzw8z2hhp8","call":"release","digest":"fa7879a6"},"strategy":{"stages":[{"weight":50,"approval":true}],"settle":"100ms","drain":"100ms"},"components":["front"],"members":[{"apiVersion":"apps/v1","kind":"Deployment","namespace":"frozen","name":"front","component":"front","stableRevision":"canary-v1","essence":"90cb6e73","id":"be72b16f","canary":"front-canary-be72b16f","router":"replicas","services":[{"name":"front","canary":"front-canary"}],"hash":"5d9c4b568d","stablePods":"front-5d9c4b568d-.*","replicas":2,"resized":true,"size":1,"weight":50}],"phase":"staging","stage":0,"round":1,"since":"2027-01-04T16:50:36.362332484Z","ready":"2027-01-04T16:50:36.362332484Z","confirmed":"2027-01-04T16:50:36.362332484Z","exposed":true,"gate":{"question":"approve","message":"stage
     1 of 1, at 50%, waits for approval"},"gates":1,"report":{"shares":[{"stablePods":1,"canaryPods":1,"real":50}]}}'
 kind: ConfigMap
 metadata:
-  creationTimestamp: "2027-01-04T14:52:57Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
   labels:
     app.oam.dev/name: canary
     app.oam.dev/namespace: frozen
     lateen.dev/release: 51c96c8e
-    oam.dev/render-hash: 4a748fa3211a2563
+    oam.dev/render-hash: 28247aa9b8cfba9f
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -1005,7 +1266,7 @@ metadata:
           f:oam.dev/render-hash: {}
     manager: lateen
     operation: Apply
-    time: "2027-01-04T14:52:57Z"
+    time: "2027-01-04T16:50:36Z"
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1:
@@ -1013,10 +1274,10 @@ metadata:
         f:release: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:58Z"
+    time: "2027-01-04T16:50:36Z"
   name: canary-release-51c96c8e
   namespace: frozen
-  uid: a978eb82-be00-42fe-a2a5-81b68715d445
+  uid: 64e45340-26d7-4a22-8228-dcf2e901d12c
 ---
 apiVersion: v1
 data:
@@ -1025,7 +1286,7 @@ kind: ConfigMap
 metadata:
   annotations:
     lateen.dev/spec-hash: 27f436db1568fd79
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   labels:
     definition.oam.dev: schema
     definition.oam.dev/name: note
@@ -1046,18 +1307,18 @@ metadata:
           f:definition.oam.dev/name: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"a014ff5a-e1d0-467e-9b75-61e329ce0826"}: {}
+          k:{"uid":"b58265bf-2f7a-4162-ba90-bbbed76505cd"}: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:57Z"
+    time: "2027-01-04T16:50:35Z"
   name: component-schema-note
   namespace: frozen
   ownerReferences:
   - apiVersion: core.oam.dev/v1beta1
     kind: ComponentDefinition
     name: note
-    uid: a014ff5a-e1d0-467e-9b75-61e329ce0826
-  uid: 52254761-683b-479f-9f7d-cba3ec231a2f
+    uid: b58265bf-2f7a-4162-ba90-bbbed76505cd
+  uid: c6f980e9-d74a-46da-b1cb-0cc4e2a37d85
 ---
 apiVersion: v1
 data:
@@ -1066,7 +1327,7 @@ kind: ConfigMap
 metadata:
   annotations:
     lateen.dev/spec-hash: 613bc7a5bf6eb3bb
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   labels:
     componentdefinition.oam.dev/name: note
     definition.oam.dev: schema
@@ -1089,18 +1350,18 @@ metadata:
           f:definition.oam.dev/name: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"d5f45ac0-ef8d-419d-b428-ad0318fcc085"}: {}
+          k:{"uid":"e7236cda-933f-45c4-84ce-d798d213fe6d"}: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:35Z"
   name: component-schema-note-v1
   namespace: frozen
   ownerReferences:
   - apiVersion: core.oam.dev/v1beta1
     kind: DefinitionRevision
     name: note-v1
-    uid: d5f45ac0-ef8d-419d-b428-ad0318fcc085
-  uid: 558ead53-d6d3-4594-9ca4-e7a99680367a
+    uid: e7236cda-933f-45c4-84ce-d798d213fe6d
+  uid: b0ec81a1-fc23-475f-bc8b-89aa9835d91a
 ---
 apiVersion: v1
 data:
@@ -1109,7 +1370,7 @@ kind: ConfigMap
 metadata:
   annotations:
     lateen.dev/spec-hash: 27f436db1568fd79
-  creationTimestamp: "2027-01-04T14:52:57Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   labels:
     componentdefinition.oam.dev/name: note
     definition.oam.dev: schema
@@ -1132,25 +1393,25 @@ metadata:
           f:definition.oam.dev/name: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"65ca82f9-e483-42ae-86c6-e85fc176e3b4"}: {}
+          k:{"uid":"74d05dff-b91f-4757-9749-ea98c0b07aae"}: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:57Z"
+    time: "2027-01-04T16:50:35Z"
   name: component-schema-note-v2
   namespace: frozen
   ownerReferences:
   - apiVersion: core.oam.dev/v1beta1
     kind: DefinitionRevision
     name: note-v2
-    uid: 65ca82f9-e483-42ae-86c6-e85fc176e3b4
-  uid: 27430f78-d06d-4d29-a73c-cbd18c28f955
+    uid: 74d05dff-b91f-4757-9749-ea98c0b07aae
+  uid: 8bd1c69e-af71-4730-8572-0700578f803a
 ---
 apiVersion: v1
 data:
   text: first
 kind: ConfigMap
 metadata:
-  creationTimestamp: "2027-01-04T14:52:55Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   labels:
     app.oam.dev/app-revision-hash: 3cc457f103eedf35
     app.oam.dev/appRevision: shop-v2
@@ -1180,38 +1441,38 @@ metadata:
           f:workload.oam.dev/type: {}
     manager: lateen
     operation: Apply
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:36Z"
   name: note
   namespace: frozen
-  uid: 5c1a6656-4ba9-460a-b54d-9aaef4c6c238
+  uid: 91c06a9d-a7c2-4858-8107-49bcc0dcd66e
 ---
 apiVersion: v1
 data:
+  qzw8z2hhp8.gate: release-51c96c8e-1
   vars: '{}'
-  zcns2lr799.gate: release-51c96c8e-1
 kind: ConfigMap
 metadata:
   annotations:
-    vela.io/startTime: "2027-01-04T14:52:56Z"
-  creationTimestamp: "2027-01-04T14:52:55Z"
+    vela.io/startTime: "2027-01-04T16:50:35Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1:
       f:data:
         .: {}
+        f:qzw8z2hhp8.gate: {}
         f:vars: {}
-        f:zcns2lr799.gate: {}
       f:metadata:
         f:annotations:
           .: {}
           f:vela.io/startTime: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"d4eaf2c2-aaf0-4c97-8431-301a55c595ae"}: {}
+          k:{"uid":"dd84c034-afe0-4709-aed0-08c05be083c9"}: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:58Z"
+    time: "2027-01-04T16:50:36Z"
   name: workflow-canary-context
   namespace: frozen
   ownerReferences:
@@ -1220,8 +1481,8 @@ metadata:
     controller: true
     kind: Application
     name: canary
-    uid: d4eaf2c2-aaf0-4c97-8431-301a55c595ae
-  uid: efd1e0b3-bb95-4564-a9bb-f044816a7663
+    uid: dd84c034-afe0-4709-aed0-08c05be083c9
+  uid: 220fe18c-25c4-4a2c-ba2b-b11a28f286f8
 ---
 apiVersion: v1
 data:
@@ -1229,9 +1490,9 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    lateen.dev/secret: workflow-ended-context-bb85e
-    vela.io/startTime: "2027-01-04T14:52:56Z"
-  creationTimestamp: "2027-01-04T14:52:56Z"
+    lateen.dev/secret: workflow-ended-context-a7abb
+    vela.io/startTime: "2027-01-04T16:50:36Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -1246,10 +1507,10 @@ metadata:
           f:vela.io/startTime: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"f7f2bfab-bccf-4f7e-8824-41dea2bbb85e"}: {}
+          k:{"uid":"10cbd809-50d1-4d29-b78d-fbb92f4a7abb"}: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:36Z"
   name: workflow-ended-context
   namespace: frozen
   ownerReferences:
@@ -1258,26 +1519,26 @@ metadata:
     controller: true
     kind: WorkflowRun
     name: ended
-    uid: f7f2bfab-bccf-4f7e-8824-41dea2bbb85e
-  uid: 9e8ec7f9-de9a-423f-9c60-5e1f5b7e7c3b
+    uid: 10cbd809-50d1-4d29-b78d-fbb92f4a7abb
+  uid: e84f0249-0d30-485c-9430-c033562e4f7c
 ---
 apiVersion: v1
 data:
-  ks2jwnvlpg.gate: approval
+  2445zqzvlg.gate: approval
   vars: '{"greeting":"hello"}'
 kind: ConfigMap
 metadata:
   annotations:
-    lateen.dev/secret: workflow-gated-app-context-83f39
-    vela.io/startTime: "2027-01-04T14:52:56Z"
-  creationTimestamp: "2027-01-04T14:52:56Z"
+    lateen.dev/secret: workflow-gated-app-context-39f3b
+    vela.io/startTime: "2027-01-04T16:50:36Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1:
       f:data:
         .: {}
-        f:ks2jwnvlpg.gate: {}
+        f:2445zqzvlg.gate: {}
         f:vars: {}
       f:metadata:
         f:annotations:
@@ -1286,10 +1547,10 @@ metadata:
           f:vela.io/startTime: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"727b87ef-3803-4023-b390-f2c4fe983f39"}: {}
+          k:{"uid":"40c5b4b8-23ac-483b-aa88-5026aa539f3b"}: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:36Z"
   name: workflow-gated-app-context
   namespace: frozen
   ownerReferences:
@@ -1298,26 +1559,26 @@ metadata:
     controller: true
     kind: Application
     name: gated-app
-    uid: 727b87ef-3803-4023-b390-f2c4fe983f39
-  uid: 4fa0d454-befd-4684-800c-d8e07005f42b
+    uid: 40c5b4b8-23ac-483b-aa88-5026aa539f3b
+  uid: 24be950c-9a9e-4e0a-901c-b665acfaedd7
 ---
 apiVersion: v1
 data:
-  f2642lcmrg.gate: approval
+  hppkcd2s8r.gate: approval
   vars: '{"greeting":"hello"}'
 kind: ConfigMap
 metadata:
   annotations:
-    lateen.dev/secret: workflow-gated-run-context-37837
-    vela.io/startTime: "2027-01-04T14:52:56Z"
-  creationTimestamp: "2027-01-04T14:52:56Z"
+    lateen.dev/secret: workflow-gated-run-context-ae3e5
+    vela.io/startTime: "2027-01-04T16:50:36Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1:
       f:data:
         .: {}
-        f:f2642lcmrg.gate: {}
+        f:hppkcd2s8r.gate: {}
         f:vars: {}
       f:metadata:
         f:annotations:
@@ -1326,10 +1587,10 @@ metadata:
           f:vela.io/startTime: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"0d31a11b-c5f4-4234-b3ff-e1e4c9437837"}: {}
+          k:{"uid":"7746aeef-237e-45e6-b8aa-8fecc35ae3e5"}: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:36Z"
   name: workflow-gated-run-context
   namespace: frozen
   ownerReferences:
@@ -1338,8 +1599,46 @@ metadata:
     controller: true
     kind: WorkflowRun
     name: gated-run
-    uid: 0d31a11b-c5f4-4234-b3ff-e1e4c9437837
-  uid: b0758af8-0e31-4c4d-af20-15fbcbcaa069
+    uid: 7746aeef-237e-45e6-b8aa-8fecc35ae3e5
+  uid: cfe56641-c313-49ac-a9a5-d3182a4a8f7d
+---
+apiVersion: v1
+data:
+  cgfff85wrf.gate: suspend
+  vars: '{}'
+kind: ConfigMap
+metadata:
+  annotations:
+    vela.io/startTime: "2027-01-04T16:50:36Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
+  managedFields:
+  - apiVersion: v1
+    fieldsType: FieldsV1
+    fieldsV1:
+      f:data:
+        .: {}
+        f:cgfff85wrf.gate: {}
+        f:vars: {}
+      f:metadata:
+        f:annotations:
+          .: {}
+          f:vela.io/startTime: {}
+        f:ownerReferences:
+          .: {}
+          k:{"uid":"19efc9ae-98b7-4303-a77f-fb197f1041bb"}: {}
+    manager: lateen
+    operation: Update
+    time: "2027-01-04T16:50:36Z"
+  name: workflow-halfway-context
+  namespace: frozen
+  ownerReferences:
+  - apiVersion: core.oam.dev/v1beta1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Application
+    name: halfway
+    uid: 19efc9ae-98b7-4303-a77f-fb197f1041bb
+  uid: b27687b7-41df-4086-b52e-aa257852b51f
 ---
 apiVersion: v1
 data:
@@ -1347,8 +1646,8 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    vela.io/startTime: "2027-01-04T14:52:56Z"
-  creationTimestamp: "2027-01-04T14:52:55Z"
+    vela.io/startTime: "2027-01-04T16:50:35Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -1362,10 +1661,10 @@ metadata:
           f:vela.io/startTime: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"648dff84-e007-4839-9b42-f43775d36f1e"}: {}
+          k:{"uid":"dbf4f098-4133-481f-a920-71716cbb0b20"}: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:35Z"
   name: workflow-shop-context
   namespace: frozen
   ownerReferences:
@@ -1374,8 +1673,8 @@ metadata:
     controller: true
     kind: Application
     name: shop
-    uid: 648dff84-e007-4839-9b42-f43775d36f1e
-  uid: ac2140aa-e7ed-4d32-ab33-eb2f76861dce
+    uid: dbf4f098-4133-481f-a920-71716cbb0b20
+  uid: b58ee3f7-6c34-455e-bf9b-333921ff3938
 ---
 apiVersion: v1
 data:
@@ -1384,7 +1683,7 @@ kind: ConfigMap
 metadata:
   annotations:
     lateen.dev/spec-hash: 6f944b85800739e8
-  creationTimestamp: "2027-01-04T14:53:10Z"
+  creationTimestamp: "2027-01-04T16:50:48Z"
   labels:
     definition.oam.dev: schema
     definition.oam.dev/name: ticket
@@ -1405,18 +1704,18 @@ metadata:
           f:definition.oam.dev/name: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"78197fff-b071-42e9-a918-b1eac5699ab3"}: {}
+          k:{"uid":"6071445b-beb3-4e31-8d40-ce8eba5066d7"}: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:53:10Z"
+    time: "2027-01-04T16:50:48Z"
   name: workflowstep-schema-ticket
   namespace: frozen
   ownerReferences:
   - apiVersion: core.oam.dev/v1beta1
     kind: WorkflowStepDefinition
     name: ticket
-    uid: 78197fff-b071-42e9-a918-b1eac5699ab3
-  uid: 81d849f1-ba07-4bdf-b349-a983a7d8b754
+    uid: 6071445b-beb3-4e31-8d40-ce8eba5066d7
+  uid: 0ee246c9-2c0e-4b2f-b956-91d7fd7e4179
 ---
 apiVersion: v1
 data:
@@ -1425,7 +1724,7 @@ kind: ConfigMap
 metadata:
   annotations:
     lateen.dev/spec-hash: 6f944b85800739e8
-  creationTimestamp: "2027-01-04T14:53:10Z"
+  creationTimestamp: "2027-01-04T16:50:48Z"
   labels:
     definition.oam.dev: schema
     definition.oam.dev/name: ticket-v1
@@ -1448,18 +1747,18 @@ metadata:
           f:workflowstepdefinition.oam.dev/name: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"fbde29cc-d8d7-437c-aeec-33fbcd9dd95c"}: {}
+          k:{"uid":"39353788-5912-4796-adb3-76bd99474a02"}: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:53:10Z"
+    time: "2027-01-04T16:50:48Z"
   name: workflowstep-schema-ticket-v1
   namespace: frozen
   ownerReferences:
   - apiVersion: core.oam.dev/v1beta1
     kind: DefinitionRevision
     name: ticket-v1
-    uid: fbde29cc-d8d7-437c-aeec-33fbcd9dd95c
-  uid: 98bc05bf-5d3c-4dd7-879a-7a307d91948e
+    uid: 39353788-5912-4796-adb3-76bd99474a02
+  uid: e6d89b7e-f00e-49a4-81c9-1c9724f5054f
 ---
 apiVersion: apps/v1
 data:
@@ -1498,15 +1797,14 @@ data:
               name: web
 kind: ControllerRevision
 metadata:
-  creationTimestamp: "2027-01-04T14:52:55Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   labels:
     app.oam.dev/cluster: ""
-    app.oam.dev/component: web
     app.oam.dev/component-revision-hash: 755424f6140ab850
     app.oam.dev/name: shop
     app.oam.dev/namespace: frozen
     controller.oam.dev/component: web
-    oam.dev/render-hash: 73561f61241b83f6
+    oam.dev/render-hash: 4e255e980e8d28fb
   managedFields:
   - apiVersion: apps/v1
     fieldsType: FieldsV1
@@ -1516,7 +1814,6 @@ metadata:
         f:labels:
           .: {}
           f:app.oam.dev/cluster: {}
-          f:app.oam.dev/component: {}
           f:app.oam.dev/component-revision-hash: {}
           f:app.oam.dev/name: {}
           f:app.oam.dev/namespace: {}
@@ -1524,10 +1821,10 @@ metadata:
           f:oam.dev/render-hash: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:55Z"
+    time: "2027-01-04T16:50:35Z"
   name: web-one
   namespace: frozen
-  uid: c6bf01ac-391c-4ecb-9219-0c36cc248918
+  uid: 0cadcbf9-b677-474f-87e7-a9d08ed55ee4
 revision: 0
 ---
 apiVersion: apps/v1
@@ -1567,15 +1864,14 @@ data:
               name: web
 kind: ControllerRevision
 metadata:
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   labels:
     app.oam.dev/cluster: ""
-    app.oam.dev/component: web
     app.oam.dev/component-revision-hash: ad3f54a738e4af46
     app.oam.dev/name: shop
     app.oam.dev/namespace: frozen
     controller.oam.dev/component: web
-    oam.dev/render-hash: bf84eefa17a2d14a
+    oam.dev/render-hash: 5d278e3709caf1f2
   managedFields:
   - apiVersion: apps/v1
     fieldsType: FieldsV1
@@ -1585,7 +1881,6 @@ metadata:
         f:labels:
           .: {}
           f:app.oam.dev/cluster: {}
-          f:app.oam.dev/component: {}
           f:app.oam.dev/component-revision-hash: {}
           f:app.oam.dev/name: {}
           f:app.oam.dev/namespace: {}
@@ -1593,16 +1888,16 @@ metadata:
           f:oam.dev/render-hash: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:35Z"
   name: web-two
   namespace: frozen
-  uid: da691c10-ac32-443e-8625-abe9d9edd0dc
+  uid: 663993bd-0a07-494f-9bc9-017bc8cc6330
 revision: 0
 ---
 apiVersion: core.oam.dev/v1beta1
 kind: DefinitionRevision
 metadata:
-  creationTimestamp: "2027-01-04T14:52:55Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   generation: 1
   labels:
     componentdefinition.oam.dev/name: note
@@ -1616,7 +1911,7 @@ metadata:
           f:componentdefinition.oam.dev/name: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"a014ff5a-e1d0-467e-9b75-61e329ce0826"}: {}
+          k:{"uid":"b58265bf-2f7a-4162-ba90-bbbed76505cd"}: {}
       f:spec:
         .: {}
         f:componentDefinition:
@@ -1640,15 +1935,15 @@ metadata:
         f:revisionHash: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:55Z"
+    time: "2027-01-04T16:50:35Z"
   name: note-v1
   namespace: frozen
   ownerReferences:
   - apiVersion: core.oam.dev/v1beta1
     kind: ComponentDefinition
     name: note
-    uid: a014ff5a-e1d0-467e-9b75-61e329ce0826
-  uid: d5f45ac0-ef8d-419d-b428-ad0318fcc085
+    uid: b58265bf-2f7a-4162-ba90-bbbed76505cd
+  uid: e7236cda-933f-45c4-84ce-d798d213fe6d
 spec:
   componentDefinition:
     apiVersion: core.oam.dev/v1beta1
@@ -1668,7 +1963,7 @@ spec:
 apiVersion: core.oam.dev/v1beta1
 kind: DefinitionRevision
 metadata:
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   generation: 1
   labels:
     componentdefinition.oam.dev/name: note
@@ -1682,7 +1977,7 @@ metadata:
           f:componentdefinition.oam.dev/name: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"a014ff5a-e1d0-467e-9b75-61e329ce0826"}: {}
+          k:{"uid":"b58265bf-2f7a-4162-ba90-bbbed76505cd"}: {}
       f:spec:
         .: {}
         f:componentDefinition:
@@ -1706,15 +2001,15 @@ metadata:
         f:revisionHash: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:35Z"
   name: note-v2
   namespace: frozen
   ownerReferences:
   - apiVersion: core.oam.dev/v1beta1
     kind: ComponentDefinition
     name: note
-    uid: a014ff5a-e1d0-467e-9b75-61e329ce0826
-  uid: 65ca82f9-e483-42ae-86c6-e85fc176e3b4
+    uid: b58265bf-2f7a-4162-ba90-bbbed76505cd
+  uid: 74d05dff-b91f-4757-9749-ea98c0b07aae
 spec:
   componentDefinition:
     apiVersion: core.oam.dev/v1beta1
@@ -1734,7 +2029,7 @@ spec:
 apiVersion: core.oam.dev/v1beta1
 kind: DefinitionRevision
 metadata:
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   generation: 1
   labels:
     workflowstepdefinition.oam.dev/name: ticket
@@ -1748,7 +2043,7 @@ metadata:
           f:workflowstepdefinition.oam.dev/name: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"78197fff-b071-42e9-a918-b1eac5699ab3"}: {}
+          k:{"uid":"6071445b-beb3-4e31-8d40-ce8eba5066d7"}: {}
       f:spec:
         .: {}
         f:definitionType: {}
@@ -1771,15 +2066,15 @@ metadata:
                 f:template: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:35Z"
   name: ticket-v1
   namespace: frozen
   ownerReferences:
   - apiVersion: core.oam.dev/v1beta1
     kind: WorkflowStepDefinition
     name: ticket
-    uid: 78197fff-b071-42e9-a918-b1eac5699ab3
-  uid: fbde29cc-d8d7-437c-aeec-33fbcd9dd95c
+    uid: 6071445b-beb3-4e31-8d40-ce8eba5066d7
+  uid: 39353788-5912-4796-adb3-76bd99474a02
 spec:
   definitionType: WorkflowStep
   revision: 1
@@ -1802,7 +2097,7 @@ kind: Deployment
 metadata:
   annotations:
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2027-01-04T14:52:55Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   generation: 3
   labels:
     app.oam.dev/app-revision-hash: 31eca8480ba83bbb
@@ -1850,7 +2145,7 @@ metadata:
                     f:protocol: {}
     manager: lateen
     operation: Apply
-    time: "2027-01-04T14:52:55Z"
+    time: "2027-01-04T16:50:35Z"
   - apiVersion: apps/v1
     fieldsType: FieldsV1
     fieldsV1:
@@ -1886,7 +2181,7 @@ metadata:
     manager: kube-controller-manager
     operation: Update
     subresource: status
-    time: "2027-01-04T14:52:58Z"
+    time: "2027-01-04T16:50:36Z"
   - apiVersion: apps/v1
     fieldsType: FieldsV1
     fieldsV1:
@@ -1895,10 +2190,10 @@ metadata:
         f:replicas: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:58Z"
+    time: "2027-01-04T16:50:36Z"
   name: front
   namespace: frozen
-  uid: 7c593117-d373-4b51-9fb6-91e1481773cc
+  uid: 5573eebf-299d-4a2c-bc4e-e6074bfa9279
 spec:
   paused: true
   progressDeadlineSeconds: 600
@@ -1940,7 +2235,7 @@ kind: Deployment
 metadata:
   annotations:
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2027-01-04T14:52:57Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
   generation: 1
   labels:
     app.oam.dev/app-revision-hash: 0d8129d660bcf73a
@@ -1992,7 +2287,7 @@ metadata:
                     f:protocol: {}
     manager: lateen
     operation: Apply
-    time: "2027-01-04T14:52:57Z"
+    time: "2027-01-04T16:50:36Z"
   - apiVersion: apps/v1
     fieldsType: FieldsV1
     fieldsV1:
@@ -2028,10 +2323,10 @@ metadata:
     manager: kube-controller-manager
     operation: Update
     subresource: status
-    time: "2027-01-04T14:52:58Z"
+    time: "2027-01-04T16:50:36Z"
   name: front-canary-be72b16f
   namespace: frozen
-  uid: 36076260-9711-4267-9de3-cb79e98d0fdd
+  uid: 2413fc9c-2127-45f7-b22a-c1839ae7aad5
 spec:
   progressDeadlineSeconds: 600
   replicas: 1
@@ -2074,7 +2369,7 @@ kind: Deployment
 metadata:
   annotations:
     deployment.kubernetes.io/revision: "2"
-  creationTimestamp: "2027-01-04T14:52:55Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   generation: 2
   labels:
     app.oam.dev/app-revision-hash: 3cc457f103eedf35
@@ -2118,7 +2413,7 @@ metadata:
                 f:name: {}
     manager: lateen
     operation: Apply
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:36Z"
   - apiVersion: apps/v1
     fieldsType: FieldsV1
     fieldsV1:
@@ -2154,10 +2449,10 @@ metadata:
     manager: kube-controller-manager
     operation: Update
     subresource: status
-    time: "2027-01-04T14:52:57Z"
+    time: "2027-01-04T16:50:36Z"
   name: web
   namespace: frozen
-  uid: 96543035-611a-493d-b84f-40e7cef69fa9
+  uid: 5fc36192-ac46-4708-bd74-dc08eb7b8bf4
 spec:
   progressDeadlineSeconds: 600
   replicas: 1
@@ -2192,7 +2487,7 @@ spec:
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2027-01-04T14:52:54Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   labels:
     kubernetes.io/metadata.name: frozen
   managedFields:
@@ -2203,11 +2498,11 @@ metadata:
         f:labels:
           .: {}
           f:kubernetes.io/metadata.name: {}
-    manager: frozen2.test
+    manager: frozen.test
     operation: Update
-    time: "2027-01-04T14:52:54Z"
+    time: "2027-01-04T16:50:35Z"
   name: frozen
-  uid: d71fd31b-640c-40eb-93e6-33e796b17990
+  uid: 59448449-c00e-402f-972f-c4693fa2f722
 spec:
   finalizers:
   - kubernetes
@@ -2221,7 +2516,7 @@ metadata:
     deployment.kubernetes.io/desired-replicas: "1"
     deployment.kubernetes.io/max-replicas: "2"
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2027-01-04T14:52:55Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   generation: 2
   labels:
     app.oam.dev/component: front
@@ -2244,7 +2539,7 @@ metadata:
           f:pod-template-hash: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"7c593117-d373-4b51-9fb6-91e1481773cc"}: {}
+          k:{"uid":"5573eebf-299d-4a2c-bc4e-e6074bfa9279"}: {}
       f:spec:
         f:replicas: {}
         f:selector: {}
@@ -2279,7 +2574,7 @@ metadata:
             f:terminationGracePeriodSeconds: {}
     manager: kube-controller-manager
     operation: Update
-    time: "2027-01-04T14:52:58Z"
+    time: "2027-01-04T16:50:36Z"
   - apiVersion: apps/v1
     fieldsType: FieldsV1
     fieldsV1:
@@ -2293,7 +2588,7 @@ metadata:
     manager: kube-controller-manager
     operation: Update
     subresource: status
-    time: "2027-01-04T14:52:58Z"
+    time: "2027-01-04T16:50:36Z"
   name: front-5d9c4b568d
   namespace: frozen
   ownerReferences:
@@ -2302,8 +2597,8 @@ metadata:
     controller: true
     kind: Deployment
     name: front
-    uid: 7c593117-d373-4b51-9fb6-91e1481773cc
-  uid: fe743acb-fe7c-4ce9-8616-5cbae75e3973
+    uid: 5573eebf-299d-4a2c-bc4e-e6074bfa9279
+  uid: a99d6859-f126-40d6-a39f-cae333b0eb51
 spec:
   replicas: 1
   selector:
@@ -2341,7 +2636,7 @@ metadata:
     deployment.kubernetes.io/desired-replicas: "1"
     deployment.kubernetes.io/max-replicas: "2"
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2027-01-04T14:52:57Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
   generation: 1
   labels:
     app.oam.dev/component: front
@@ -2366,7 +2661,7 @@ metadata:
           f:pod-template-hash: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"36076260-9711-4267-9de3-cb79e98d0fdd"}: {}
+          k:{"uid":"2413fc9c-2127-45f7-b22a-c1839ae7aad5"}: {}
       f:spec:
         f:replicas: {}
         f:selector: {}
@@ -2402,7 +2697,7 @@ metadata:
             f:terminationGracePeriodSeconds: {}
     manager: kube-controller-manager
     operation: Update
-    time: "2027-01-04T14:52:57Z"
+    time: "2027-01-04T16:50:36Z"
   - apiVersion: apps/v1
     fieldsType: FieldsV1
     fieldsV1:
@@ -2416,7 +2711,7 @@ metadata:
     manager: kube-controller-manager
     operation: Update
     subresource: status
-    time: "2027-01-04T14:52:57Z"
+    time: "2027-01-04T16:50:36Z"
   name: front-canary-be72b16f-6d9d886477
   namespace: frozen
   ownerReferences:
@@ -2425,8 +2720,8 @@ metadata:
     controller: true
     kind: Deployment
     name: front-canary-be72b16f
-    uid: 36076260-9711-4267-9de3-cb79e98d0fdd
-  uid: 0a028ffa-63ec-411c-814b-ca55ec70087a
+    uid: 2413fc9c-2127-45f7-b22a-c1839ae7aad5
+  uid: b533d8f4-69ec-4219-88b5-ab25ca9cfd29
 spec:
   replicas: 1
   selector:
@@ -2466,7 +2761,7 @@ metadata:
     deployment.kubernetes.io/desired-replicas: "1"
     deployment.kubernetes.io/max-replicas: "2"
     deployment.kubernetes.io/revision: "2"
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
   generation: 1
   labels:
     app.oam.dev/component: web
@@ -2489,7 +2784,7 @@ metadata:
           f:pod-template-hash: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"96543035-611a-493d-b84f-40e7cef69fa9"}: {}
+          k:{"uid":"5fc36192-ac46-4708-bd74-dc08eb7b8bf4"}: {}
       f:spec:
         f:replicas: {}
         f:selector: {}
@@ -2517,7 +2812,7 @@ metadata:
             f:terminationGracePeriodSeconds: {}
     manager: kube-controller-manager
     operation: Update
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:36Z"
   - apiVersion: apps/v1
     fieldsType: FieldsV1
     fieldsV1:
@@ -2531,7 +2826,7 @@ metadata:
     manager: kube-controller-manager
     operation: Update
     subresource: status
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:36Z"
   name: web-69bff6485f
   namespace: frozen
   ownerReferences:
@@ -2540,8 +2835,8 @@ metadata:
     controller: true
     kind: Deployment
     name: web
-    uid: 96543035-611a-493d-b84f-40e7cef69fa9
-  uid: 87cd988a-b63a-42de-958f-5ead648c4aa3
+    uid: 5fc36192-ac46-4708-bd74-dc08eb7b8bf4
+  uid: 08cdd2d6-0f71-4b07-bf95-f82a5c7af1b4
 spec:
   replicas: 1
   selector:
@@ -2575,7 +2870,7 @@ metadata:
     deployment.kubernetes.io/desired-replicas: "1"
     deployment.kubernetes.io/max-replicas: "2"
     deployment.kubernetes.io/revision: "1"
-  creationTimestamp: "2027-01-04T14:52:55Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   generation: 2
   labels:
     app.oam.dev/component: web
@@ -2598,7 +2893,7 @@ metadata:
           f:pod-template-hash: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"96543035-611a-493d-b84f-40e7cef69fa9"}: {}
+          k:{"uid":"5fc36192-ac46-4708-bd74-dc08eb7b8bf4"}: {}
       f:spec:
         f:replicas: {}
         f:selector: {}
@@ -2626,7 +2921,7 @@ metadata:
             f:terminationGracePeriodSeconds: {}
     manager: kube-controller-manager
     operation: Update
-    time: "2027-01-04T14:52:57Z"
+    time: "2027-01-04T16:50:36Z"
   - apiVersion: apps/v1
     fieldsType: FieldsV1
     fieldsV1:
@@ -2637,7 +2932,7 @@ metadata:
     manager: kube-controller-manager
     operation: Update
     subresource: status
-    time: "2027-01-04T14:52:57Z"
+    time: "2027-01-04T16:50:36Z"
   name: web-6cd89c5666
   namespace: frozen
   ownerReferences:
@@ -2646,8 +2941,8 @@ metadata:
     controller: true
     kind: Deployment
     name: web
-    uid: 96543035-611a-493d-b84f-40e7cef69fa9
-  uid: 5a1fb2eb-e1bf-49fa-b9b1-2d9a295fc538
+    uid: 5fc36192-ac46-4708-bd74-dc08eb7b8bf4
+  uid: 2797c09c-f237-4b94-9f8a-9393fe21b71e
 spec:
   replicas: 0
   selector:
@@ -2677,14 +2972,14 @@ spec:
 apiVersion: core.oam.dev/v1beta1
 kind: ResourceTracker
 metadata:
-  creationTimestamp: "2027-01-04T14:52:57Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
   finalizers:
   - resourcetracker.core.oam.dev/finalizer
   generation: 1
   labels:
     app.oam.dev/name: canary
     app.oam.dev/namespace: frozen
-    app.oam.dev/uid: d4eaf2c2-aaf0-4c97-8431-301a55c595ae
+    app.oam.dev/uid: dd84c034-afe0-4709-aed0-08c05be083c9
   managedFields:
   - apiVersion: core.oam.dev/v1beta1
     fieldsType: FieldsV1
@@ -2705,9 +3000,9 @@ metadata:
         f:type: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:57Z"
+    time: "2027-01-04T16:50:36Z"
   name: canary-frozen
-  uid: 54ecde10-7695-4445-a0ee-581d19529f2a
+  uid: 3e87d1b9-3552-422e-963d-088627040057
 spec:
   applicationGeneration: 0
   managedResources:
@@ -2743,7 +3038,7 @@ metadata:
   annotations:
     lateen.dev/run: canary-v1
     lateen.dev/sequence: "1"
-  creationTimestamp: "2027-01-04T14:52:55Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   finalizers:
   - resourcetracker.core.oam.dev/finalizer
   generation: 1
@@ -2751,7 +3046,7 @@ metadata:
     app.oam.dev/appRevision: canary-v1
     app.oam.dev/name: canary
     app.oam.dev/namespace: frozen
-    app.oam.dev/uid: d4eaf2c2-aaf0-4c97-8431-301a55c595ae
+    app.oam.dev/uid: dd84c034-afe0-4709-aed0-08c05be083c9
   managedFields:
   - apiVersion: core.oam.dev/v1beta1
     fieldsType: FieldsV1
@@ -2778,9 +3073,9 @@ metadata:
         f:type: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:55Z"
+    time: "2027-01-04T16:50:35Z"
   name: canary-v1-frozen
-  uid: c35c9449-4493-4dc4-a531-e19f831a51d4
+  uid: aa335bf9-541f-4661-b9db-c0cca9e73f26
 spec:
   applicationGeneration: 1
   components:
@@ -2877,14 +3172,84 @@ spec:
 apiVersion: core.oam.dev/v1beta1
 kind: ResourceTracker
 metadata:
-  creationTimestamp: "2027-01-04T14:52:55Z"
+  annotations:
+    lateen.dev/run: halfway-v1
+    lateen.dev/sequence: "1"
+  creationTimestamp: "2027-01-04T16:50:36Z"
+  finalizers:
+  - resourcetracker.core.oam.dev/finalizer
+  generation: 1
+  labels:
+    app.oam.dev/appRevision: halfway-v1
+    app.oam.dev/name: halfway
+    app.oam.dev/namespace: frozen
+    app.oam.dev/uid: 19efc9ae-98b7-4303-a77f-fb197f1041bb
+  managedFields:
+  - apiVersion: core.oam.dev/v1beta1
+    fieldsType: FieldsV1
+    fieldsV1:
+      f:metadata:
+        f:annotations:
+          .: {}
+          f:lateen.dev/run: {}
+          f:lateen.dev/sequence: {}
+        f:finalizers:
+          .: {}
+          v:"resourcetracker.core.oam.dev/finalizer": {}
+        f:labels:
+          .: {}
+          f:app.oam.dev/appRevision: {}
+          f:app.oam.dev/name: {}
+          f:app.oam.dev/namespace: {}
+          f:app.oam.dev/uid: {}
+      f:spec:
+        .: {}
+        f:applicationGeneration: {}
+        f:intended: {}
+        f:managedResources: {}
+        f:type: {}
+    manager: lateen
+    operation: Update
+    time: "2027-01-04T16:50:36Z"
+  name: halfway-v1-frozen
+  uid: c2a42b65-26f6-43b0-9904-6f252126ae7c
+spec:
+  applicationGeneration: 1
+  intended:
+  - apiVersion: v1
+    kind: ConfigMap
+    name: intended
+    namespace: frozen
+  managedResources:
+  - apiVersion: v1
+    creator: workflow
+    hash: 946d4a169661421a
+    kind: ConfigMap
+    name: applied
+    namespace: frozen
+    raw:
+      apiVersion: v1
+      kind: ConfigMap
+      metadata:
+        labels:
+          app.oam.dev/name: halfway
+          app.oam.dev/namespace: frozen
+          oam.dev/render-hash: 946d4a169661421a
+        name: applied
+        namespace: frozen
+  type: versioned
+---
+apiVersion: core.oam.dev/v1beta1
+kind: ResourceTracker
+metadata:
+  creationTimestamp: "2027-01-04T16:50:35Z"
   finalizers:
   - resourcetracker.core.oam.dev/finalizer
   generation: 2
   labels:
     app.oam.dev/name: shop
     app.oam.dev/namespace: frozen
-    app.oam.dev/uid: 648dff84-e007-4839-9b42-f43775d36f1e
+    app.oam.dev/uid: dbf4f098-4133-481f-a920-71716cbb0b20
   managedFields:
   - apiVersion: core.oam.dev/v1beta1
     fieldsType: FieldsV1
@@ -2905,9 +3270,9 @@ metadata:
         f:type: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:35Z"
   name: shop-comp-rev-frozen
-  uid: 91456026-4c7c-4771-845b-0ef06b86b5be
+  uid: 2af958c8-de45-4496-879b-1cd214182d76
 spec:
   applicationGeneration: 0
   managedResources:
@@ -2929,7 +3294,7 @@ metadata:
   annotations:
     lateen.dev/run: shop-v2
     lateen.dev/sequence: "2"
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   finalizers:
   - resourcetracker.core.oam.dev/finalizer
   generation: 1
@@ -2937,7 +3302,7 @@ metadata:
     app.oam.dev/appRevision: shop-v2
     app.oam.dev/name: shop
     app.oam.dev/namespace: frozen
-    app.oam.dev/uid: 648dff84-e007-4839-9b42-f43775d36f1e
+    app.oam.dev/uid: dbf4f098-4133-481f-a920-71716cbb0b20
   managedFields:
   - apiVersion: core.oam.dev/v1beta1
     fieldsType: FieldsV1
@@ -2964,9 +3329,9 @@ metadata:
         f:type: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:35Z"
   name: shop-v2-frozen
-  uid: 0c86e003-004b-448a-bc1d-da4a69f3362b
+  uid: 7b63a815-36d4-4570-800a-7e200225b996
 spec:
   applicationGeneration: 2
   components:
@@ -3065,7 +3430,7 @@ data:
   cargo: H4sIAAAAAAAA/+xSTW8TMRS88zPm7LSbbCiLb4jeqNSqquBQ5fDW+0qWev0s200VIv935KRdojRS4QASErfVzodmnmcDab+xSRH69nYD8v1nDrEXBw3yPp6uplC4710HjXP2VtYDuwSFgRN1lAh6A0st21i+yPsToeGk49UpeT8JvOqL3WRJcQmNesqGmnlTtdTUbdtCHUqunxTQMOQorCfbCPssYx9i4gANK4bsISqDF1dCatwF2Ybdxx0NPJofwaInwzvtd3YHhMBRHoLhm7UvnC+X158uLj+cQ+Enw3Ucnvs28+ZtXc3JzKemru8MFB4l3FuhbvRMO69HbiOHVW8YWeEp5XOBI8GyQvRsytUDe9sbitAzhciWTZJQgIGSWV4cfZ2XZ8pZIfHgLSXeil994d87dd5LbMQl6h2HMrwN+oG+jnX1FC/6ewlpRx2VVxISdFM11cgurEn5UxRBkhix0Lj5eIW8yIucc16ovzHzqmums/fd2VnVmrt3Nf3SzGf/wsz/r/e19c7+5HoX+c2PAAAA//+R6mFHswUAAA==
 kind: Secret
 metadata:
-  creationTimestamp: "2027-01-04T14:52:57Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
   labels:
     app.oam.dev/name: canary
     app.oam.dev/namespace: frozen
@@ -3086,10 +3451,10 @@ metadata:
       f:type: {}
     manager: lateen
     operation: Apply
-    time: "2027-01-04T14:52:57Z"
+    time: "2027-01-04T16:50:36Z"
   name: canary-release-51c96c8e
   namespace: frozen
-  uid: 6bd4a6e7-e826-4550-ba3a-7cee14c28b7f
+  uid: 5224d8d0-3f86-4716-b162-707cda0a88a5
 type: lateen.dev/release
 ---
 apiVersion: v1
@@ -3097,7 +3462,7 @@ data:
   key: dHdv
 kind: Secret
 metadata:
-  creationTimestamp: "2027-01-04T14:52:55Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   labels:
     app.oam.dev/app-revision-hash: 3cc457f103eedf35
     app.oam.dev/appRevision: shop-v2
@@ -3127,10 +3492,10 @@ metadata:
           f:workload.oam.dev/type: {}
     manager: lateen
     operation: Apply
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:36Z"
   name: key
   namespace: frozen
-  uid: 9554c6ec-25a0-465b-bbd2-5a993c36634b
+  uid: 285e2c0a-94ba-4320-a8c6-d8f908089d7f
 type: Opaque
 ---
 apiVersion: v1
@@ -3138,7 +3503,7 @@ data:
   password: Y29ycmVjdGhvcnNl
 kind: Secret
 metadata:
-  creationTimestamp: "2027-01-04T14:52:54Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -3147,10 +3512,10 @@ metadata:
         f:password: {}
     manager: user
     operation: Apply
-    time: "2027-01-04T14:52:54Z"
+    time: "2027-01-04T16:50:35Z"
   name: login
   namespace: frozen
-  uid: f5c3f3cf-9995-453a-8a5b-44a1fff0128b
+  uid: c78d0cc3-5f2c-4a29-9ec0-897ecd6d7f03
 type: Opaque
 ---
 apiVersion: v1
@@ -3158,7 +3523,7 @@ data:
   f03478258f3560e0: eyJhcGlWZXJzaW9uIjoidjEiLCJkYXRhIjp7ImtleSI6ImRIZHYifSwia2luZCI6IlNlY3JldCIsIm1ldGFkYXRhIjp7ImxhYmVscyI6eyJhcHAub2FtLmRldi9hcHAtcmV2aXNpb24taGFzaCI6IjNjYzQ1N2YxMDNlZWRmMzUiLCJhcHAub2FtLmRldi9hcHBSZXZpc2lvbiI6InNob3AtdjIiLCJhcHAub2FtLmRldi9jbHVzdGVyIjoiIiwiYXBwLm9hbS5kZXYvY29tcG9uZW50Ijoia2V5IiwiYXBwLm9hbS5kZXYvbmFtZSI6InNob3AiLCJhcHAub2FtLmRldi9uYW1lc3BhY2UiOiJmcm96ZW4iLCJhcHAub2FtLmRldi9yZXNvdXJjZVR5cGUiOiJXT1JLTE9BRCIsIm9hbS5kZXYvcmVuZGVyLWhhc2giOiIyZDI4YjFkZDFiOGY2YzA0Iiwid29ya2xvYWQub2FtLmRldi90eXBlIjoiazhzLW9iamVjdHMifSwibmFtZSI6ImtleSIsIm5hbWVzcGFjZSI6ImZyb3plbiJ9fQ==
 kind: Secret
 metadata:
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   labels:
     app.oam.dev/name: shop
     app.oam.dev/namespace: frozen
@@ -3176,47 +3541,47 @@ metadata:
           f:app.oam.dev/namespace: {}
         f:ownerReferences:
           .: {}
-          k:{"uid":"648dff84-e007-4839-9b42-f43775d36f1e"}: {}
+          k:{"uid":"dbf4f098-4133-481f-a920-71716cbb0b20"}: {}
       f:type: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:35Z"
   name: shop-tracked-d3c661597c16bbc8
   namespace: frozen
   ownerReferences:
   - apiVersion: core.oam.dev/v1beta1
     kind: Application
     name: shop
-    uid: 648dff84-e007-4839-9b42-f43775d36f1e
-  uid: fa20baba-503d-44aa-9540-b27c4ff0c783
+    uid: dbf4f098-4133-481f-a920-71716cbb0b20
+  uid: 2afac4cf-7ea6-4d68-a2cc-090346c45a79
 type: lateen.dev/tracked-secrets
 ---
 apiVersion: v1
 data:
-  bv65dkpw4d.effect.c3f7bdf537c46724392c4428: eyJzdGF0ZSI6InNlbnQiLCJpZGVudGl0eSI6IjY5OGE2ZDQ4MjE4NmFjN2VkMTE0MTI1NiIsInNlcmlhbCI6MSwicmVwbHkiOnsic3RhdHVzQ29kZSI6MjAwLCJib2R5Ijoie1wiaWRcIjo3fSIsImhlYWRlciI6eyJDb250ZW50LUxlbmd0aCI6WyI4Il0sIkNvbnRlbnQtVHlwZSI6WyJ0ZXh0L3BsYWluOyBjaGFyc2V0PXV0Zi04Il0sIkRhdGUiOlsiTW9uLCAwNCBKYW4gMjAyNyAxNDo1Mjo1NiBHTVQiXX19fQ==
+  hhwqzgprbk.effect.c3f7bdf537c46724392c4428: eyJzdGF0ZSI6InNlbnQiLCJpZGVudGl0eSI6IjY5OGE2ZDQ4MjE4NmFjN2VkMTE0MTI1NiIsInNlcmlhbCI6MSwicmVwbHkiOnsic3RhdHVzQ29kZSI6MjAwLCJib2R5Ijoie1wiaWRcIjo3fSIsImhlYWRlciI6eyJDb250ZW50LUxlbmd0aCI6WyI4Il0sIkNvbnRlbnQtVHlwZSI6WyJ0ZXh0L3BsYWluOyBjaGFyc2V0PXV0Zi04Il0sIkRhdGUiOlsiTW9uLCAwNCBKYW4gMjAyNyAxNjo1MDozNiBHTVQiXX19fQ==
   plan: eyJzdGVwcyI6W3sibmFtZSI6InBvc3QiLCJ0eXBlIjoicmVxdWVzdCIsInByb3BlcnRpZXMiOnsibWV0aG9kIjoiUE9TVCIsInVybCI6Imh0dHA6Ly9sb2NhbGhvc3QvZW5kZWQifX1dLCJtb2RlcyI6e30sImRlZmluaXRpb25zIjp7InJlcXVlc3QiOnsia2luZCI6IldvcmtmbG93U3RlcERlZmluaXRpb24iLCJhcGlWZXJzaW9uIjoiY29yZS5vYW0uZGV2L3YxYmV0YTEiLCJtZXRhZGF0YSI6eyJuYW1lIjoicmVxdWVzdCIsIm5hbWVzcGFjZSI6InZlbGEtc3lzdGVtIiwibGFiZWxzIjp7ImFwcC5rdWJlcm5ldGVzLmlvL3BhcnQtb2YiOiJsYXRlZW4ifSwiYW5ub3RhdGlvbnMiOnsiY3VzdG9tLmRlZmluaXRpb24ub2FtLmRldi9jYXRlZ29yeSI6IkV4dGVybmFsIEludGVncmF0aW9uIiwiZGVmaW5pdGlvbi5vYW0uZGV2L2Rlc2NyaXB0aW9uIjoiU2VuZHMgYW4gSFRUUCByZXF1ZXN0LCBhbmQgcHV0cyB0aGUgcmVwbHkgaW4gYHJlc3BvbnNlYC4gSXQgZmFpbHMgb24gYSBzdGF0dXMgYWJvdmUgNDAwLiJ9fSwic3BlYyI6eyJzY2hlbWF0aWMiOnsiY3VlIjp7InRlbXBsYXRlIjoiaW1wb3J0IFwiZW5jb2RpbmcvanNvblwiXG5pbXBvcnQgXCJ2ZWxhL2J1aWx0aW5cIlxuaW1wb3J0IFwidmVsYS9odHRwXCJcbnBhcmFtZXRlcjoge1xuXHQvLyArdXNhZ2U9V2hlcmUgdG8gc2VuZCBpdFxuXHR1cmw6IHN0cmluZ1xuXHQvLyArdXNhZ2U9VGhlIHJlcXVlc3QncyBtZXRob2Rcblx0bWV0aG9kOiAqXCJHRVRcIiB8IFwiUE9TVFwiIHwgXCJQVVRcIiB8IFwiUEFUQ0hcIiB8IFwiREVMRVRFXCJcblx0Ly8gK3VzYWdlPVRoZSBib2R5LCB3aGljaCBpcyBzZW50IGFzIEpTT05cblx0Ym9keT86IHsuLi59XG5cdC8vICt1c2FnZT1IZWFkZXJzLCBieSBuYW1lXG5cdGhlYWRlcj86IFtzdHJpbmddOiBzdHJpbmdcblx0Ly8gK3VzYWdlPUhlYWRlcnMgd2hvc2UgdmFsdWVzIGFyZSBrZXB0IGluIFNlY3JldHMgb2YgdGhlIHdvcmtmbG93J3MgbmFtZXNwYWNlXG5cdGhlYWRlcnNGcm9tU2VjcmV0PzogWy4uLntcblx0XHQvLyArdXNhZ2U9VGhlIGhlYWRlcidzIG5hbWVcblx0XHRoZWFkZXI6IHN0cmluZ1xuXHRcdC8vICt1c2FnZT1UaGUgU2VjcmV0J3MgbmFtZVxuXHRcdHNlY3JldDogc3RyaW5nXG5cdFx0Ly8gK3VzYWdlPVRoZSBrZXkgdGhhdCBob2xkcyB0aGUgdmFsdWVcblx0XHRrZXk6IHN0cmluZ1xuXHR9XVxuXHQvLyArdXNhZ2U9SG93IGxvbmcgdG8gd2FpdCBmb3IgdGhlIHJlcGx5XG5cdHRpbWVvdXQ6ICpcIjNzXCIgfCBzdHJpbmdcbn1cblxucmVxOiBodHRwLiNIVFRQRG8gXHUwMDI2IHtcblx0JHBhcmFtczoge1xuXHRcdG1ldGhvZDogcGFyYW1ldGVyLm1ldGhvZFxuXHRcdHVybDogICAgcGFyYW1ldGVyLnVybFxuXHRcdHJlcXVlc3Q6IHtcblx0XHRcdHRpbWVvdXQ6IHBhcmFtZXRlci50aW1lb3V0XG5cdFx0XHRpZiBwYXJhbWV0ZXIuYm9keSAhPSBffF8ge1xuXHRcdFx0XHRib2R5OiBqc29uLk1hcnNoYWwocGFyYW1ldGVyLmJvZHkpXG5cdFx0XHR9XG5cdFx0XHRpZiBwYXJhbWV0ZXIuaGVhZGVyICE9IF98XyB7XG5cdFx0XHRcdGhlYWRlcjogcGFyYW1ldGVyLmhlYWRlclxuXHRcdFx0fVxuXHRcdFx0aWYgcGFyYW1ldGVyLmhlYWRlcnNGcm9tU2VjcmV0ICE9IF98XyB7XG5cdFx0XHRcdGhlYWRlcnNGcm9tU2VjcmV0OiBwYXJhbWV0ZXIuaGVhZGVyc0Zyb21TZWNyZXRcblx0XHRcdH1cblx0XHR9XG5cdH1cbn1cblxuZmFpbDoge1xuXHRpZiByZXEuJHJldHVybnMuc3RhdHVzQ29kZSBcdTAwM2UgNDAwIHtcblx0XHRzdGF0dXM6IGJ1aWx0aW4uI0ZhaWwgXHUwMDI2IHskcGFyYW1zOiBtZXNzYWdlOiBcIlRoZSByZXF1ZXN0IGZhaWxlZCB3aXRoIHN0YXR1cyBcXChyZXEuJHJldHVybnMuc3RhdHVzQ29kZSlcIn1cblx0fVxufVxuXG4vLyBBIGJvZHkgdGhhdCBpcyBub3QgSlNPTiBzdGF5cyB0ZXh0LlxucmVzcG9uc2U6IFtcblx0aWYganNvbi5WYWxpZChyZXEuJHJldHVybnMuYm9keSkge2pzb24uVW5tYXJzaGFsKHJlcS4kcmV0dXJucy5ib2R5KX0sXG5cdHJlcS4kcmV0dXJucy5ib2R5LFxuXVswXVxuIn19fX19fQ==
   vars: e30=
 kind: Secret
 metadata:
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1:
       f:data:
         .: {}
-        f:bv65dkpw4d.effect.c3f7bdf537c46724392c4428: {}
+        f:hhwqzgprbk.effect.c3f7bdf537c46724392c4428: {}
         f:plan: {}
         f:vars: {}
       f:metadata:
         f:ownerReferences:
           .: {}
-          k:{"uid":"f7f2bfab-bccf-4f7e-8824-41dea2bbb85e"}: {}
+          k:{"uid":"10cbd809-50d1-4d29-b78d-fbb92f4a7abb"}: {}
       f:type: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
-  name: workflow-ended-context-bb85e
+    time: "2027-01-04T16:50:36Z"
+  name: workflow-ended-context-a7abb
   namespace: frozen
   ownerReferences:
   - apiVersion: core.oam.dev/v1alpha1
@@ -3224,34 +3589,34 @@ metadata:
     controller: true
     kind: WorkflowRun
     name: ended
-    uid: f7f2bfab-bccf-4f7e-8824-41dea2bbb85e
-  uid: f31043b1-e6a9-46d5-a51a-d76a803e6290
+    uid: 10cbd809-50d1-4d29-b78d-fbb92f4a7abb
+  uid: 20052a94-a749-4082-8ba0-ee81da7f27d3
 type: Opaque
 ---
 apiVersion: v1
 data:
-  ks2jwnvlpg.effect.2348f998744212575d859596: eyJzdGF0ZSI6InNlbnQiLCJpZGVudGl0eSI6ImYwNGU4MjI1MWRmMmY0ZTA0OTUxYmY4YiIsInNlcmlhbCI6MSwicmVwbHkiOnsic3RhdHVzQ29kZSI6MjAwLCJib2R5Ijoie1wiaWRcIjo3fSIsImhlYWRlciI6eyJDb250ZW50LUxlbmd0aCI6WyI4Il0sIkNvbnRlbnQtVHlwZSI6WyJ0ZXh0L3BsYWluOyBjaGFyc2V0PXV0Zi04Il0sIkRhdGUiOlsiTW9uLCAwNCBKYW4gMjAyNyAxNDo1Mjo1NiBHTVQiXX19fQ==
+  2445zqzvlg.effect.2348f998744212575d859596: eyJzdGF0ZSI6InNlbnQiLCJpZGVudGl0eSI6ImYwNGU4MjI1MWRmMmY0ZTA0OTUxYmY4YiIsInNlcmlhbCI6MSwicmVwbHkiOnsic3RhdHVzQ29kZSI6MjAwLCJib2R5Ijoie1wiaWRcIjo3fSIsImhlYWRlciI6eyJDb250ZW50LUxlbmd0aCI6WyI4Il0sIkNvbnRlbnQtVHlwZSI6WyJ0ZXh0L3BsYWluOyBjaGFyc2V0PXV0Zi04Il0sIkRhdGUiOlsiTW9uLCAwNCBKYW4gMjAyNyAxNjo1MDozNiBHTVQiXX19fQ==
   vars: eyJwYXNzd29yZCI6IlkyOXljbVZqZEdodmNuTmwifQ==
 kind: Secret
 metadata:
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1:
       f:data:
         .: {}
-        f:ks2jwnvlpg.effect.2348f998744212575d859596: {}
+        f:2445zqzvlg.effect.2348f998744212575d859596: {}
         f:vars: {}
       f:metadata:
         f:ownerReferences:
           .: {}
-          k:{"uid":"727b87ef-3803-4023-b390-f2c4fe983f39"}: {}
+          k:{"uid":"40c5b4b8-23ac-483b-aa88-5026aa539f3b"}: {}
       f:type: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
-  name: workflow-gated-app-context-83f39
+    time: "2027-01-04T16:50:36Z"
+  name: workflow-gated-app-context-39f3b
   namespace: frozen
   ownerReferences:
   - apiVersion: core.oam.dev/v1beta1
@@ -3259,36 +3624,36 @@ metadata:
     controller: true
     kind: Application
     name: gated-app
-    uid: 727b87ef-3803-4023-b390-f2c4fe983f39
-  uid: 7bbff502-d29c-4e10-92d3-8a62bb7a1295
+    uid: 40c5b4b8-23ac-483b-aa88-5026aa539f3b
+  uid: 78d6a753-f4fd-40ee-8406-0e453f9f2084
 type: Opaque
 ---
 apiVersion: v1
 data:
-  f2642lcmrg.effect.2348f998744212575d859596: eyJzdGF0ZSI6InNlbnQiLCJpZGVudGl0eSI6ImYwNGU4MjI1MWRmMmY0ZTA0OTUxYmY4YiIsInNlcmlhbCI6MSwicmVwbHkiOnsic3RhdHVzQ29kZSI6MjAwLCJib2R5Ijoie1wiaWRcIjo3fSIsImhlYWRlciI6eyJDb250ZW50LUxlbmd0aCI6WyI4Il0sIkNvbnRlbnQtVHlwZSI6WyJ0ZXh0L3BsYWluOyBjaGFyc2V0PXV0Zi04Il0sIkRhdGUiOlsiTW9uLCAwNCBKYW4gMjAyNyAxNDo1Mjo1NiBHTVQiXX19fQ==
+  hppkcd2s8r.effect.2348f998744212575d859596: eyJzdGF0ZSI6InNlbnQiLCJpZGVudGl0eSI6ImYwNGU4MjI1MWRmMmY0ZTA0OTUxYmY4YiIsInNlcmlhbCI6MSwicmVwbHkiOnsic3RhdHVzQ29kZSI6MjAwLCJib2R5Ijoie1wiaWRcIjo3fSIsImhlYWRlciI6eyJDb250ZW50LUxlbmd0aCI6WyI4Il0sIkNvbnRlbnQtVHlwZSI6WyJ0ZXh0L3BsYWluOyBjaGFyc2V0PXV0Zi04Il0sIkRhdGUiOlsiTW9uLCAwNCBKYW4gMjAyNyAxNjo1MDozNiBHTVQiXX19fQ==
   plan: eyJzdGVwcyI6W3sibmFtZSI6ImdyZWV0IiwidHlwZSI6InByaW50LW1lc3NhZ2UtaW4tc3RhdHVzIiwicHJvcGVydGllcyI6eyJtZXNzYWdlIjoiaGVsbG8ifSwib3V0cHV0cyI6W3sibmFtZSI6ImdyZWV0aW5nIiwidmFsdWVGcm9tIjoicGFyYW1ldGVyLm1lc3NhZ2UifV19LHsibmFtZSI6InJlYWQiLCJ0eXBlIjoicmVhZC1vYmplY3QiLCJwcm9wZXJ0aWVzIjp7ImFwaVZlcnNpb24iOiJ2MSIsImtpbmQiOiJTZWNyZXQiLCJuYW1lIjoibG9naW4iLCJuYW1lc3BhY2UiOiJmcm96ZW4ifSwib3V0cHV0cyI6W3sibmFtZSI6InBhc3N3b3JkIiwidmFsdWVGcm9tIjoib3V0cHV0LnZhbHVlLmRhdGEucGFzc3dvcmQifV19LHsibmFtZSI6InRpY2tldCIsInR5cGUiOiJ0aWNrZXQiLCJvdXRwdXRzIjpbeyJuYW1lIjoidGlja2V0IiwidmFsdWVGcm9tIjoiaWQifV19LHsibmFtZSI6ImtlZXAiLCJ0eXBlIjoiYXBwbHktb2JqZWN0IiwicHJvcGVydGllcyI6eyJ2YWx1ZSI6eyJhcGlWZXJzaW9uIjoidjEiLCJraW5kIjoiU2VjcmV0IiwibWV0YWRhdGEiOnsibmFtZXNwYWNlIjoiZnJvemVuIn19fSwiaW5wdXRzIjpbeyJmcm9tIjoiY29udGV4dC5uYW1lIiwicGFyYW1ldGVyS2V5IjoidmFsdWUubWV0YWRhdGEubmFtZSJ9LHsiZnJvbSI6ImdyZWV0aW5nIiwicGFyYW1ldGVyS2V5IjoidmFsdWUuc3RyaW5nRGF0YS5ncmVldGluZyJ9LHsiZnJvbSI6InRpY2tldCIsInBhcmFtZXRlcktleSI6InZhbHVlLnN0cmluZ0RhdGEudGlja2V0In0seyJmcm9tIjoicGFzc3dvcmQiLCJwYXJhbWV0ZXJLZXkiOiJ2YWx1ZS5kYXRhLnBhc3N3b3JkIn1dfV0sIm1vZGVzIjp7fSwiZGVmaW5pdGlvbnMiOnsiYXBwbHktb2JqZWN0Ijp7ImtpbmQiOiJXb3JrZmxvd1N0ZXBEZWZpbml0aW9uIiwiYXBpVmVyc2lvbiI6ImNvcmUub2FtLmRldi92MWJldGExIiwibWV0YWRhdGEiOnsibmFtZSI6ImFwcGx5LW9iamVjdCIsIm5hbWVzcGFjZSI6InZlbGEtc3lzdGVtIiwibGFiZWxzIjp7ImFwcC5rdWJlcm5ldGVzLmlvL3BhcnQtb2YiOiJsYXRlZW4ifSwiYW5ub3RhdGlvbnMiOnsiY3VzdG9tLmRlZmluaXRpb24ub2FtLmRldi9jYXRlZ29yeSI6IlJlc291cmNlIE1hbmFnZW1lbnQiLCJkZWZpbml0aW9uLm9hbS5kZXYvZGVzY3JpcHRpb24iOiJBcHBsaWVzIGEgS3ViZXJuZXRlcyBvYmplY3QsIGFuZCBkb2VzIG5vdCB3YWl0IGZvciBpdC4ifX0sInNwZWMiOnsic2NoZW1hdGljIjp7ImN1ZSI6eyJ0ZW1wbGF0ZSI6ImltcG9ydCBcInZlbGEva3ViZVwiXG5wYXJhbWV0ZXI6IHtcblx0Ly8gK3VzYWdlPVRoZSBvYmplY3Rcblx0dmFsdWU6IHtcblx0XHRhcGlWZXJzaW9uOiBzdHJpbmdcblx0XHRraW5kOiAgICAgICBzdHJpbmdcblx0XHQuLi5cblx0fVxuXHQvLyArdXNhZ2U9VGhlIGNsdXN0ZXIgdG8gYXBwbHkgaXQgdG87IGJ5IGRlZmF1bHQgdGhlIGxvY2FsIG9uZVxuXHRjbHVzdGVyOiAqXCJcIiB8IHN0cmluZ1xufVxuXG5hcHBseToga3ViZS4jQXBwbHkgXHUwMDI2IHtcblx0JHBhcmFtczoge1xuXHRcdHZhbHVlOiAgIHBhcmFtZXRlci52YWx1ZVxuXHRcdGNsdXN0ZXI6IHBhcmFtZXRlci5jbHVzdGVyXG5cdH1cbn1cbiJ9fX19LCJwcmludC1tZXNzYWdlLWluLXN0YXR1cyI6eyJraW5kIjoiV29ya2Zsb3dTdGVwRGVmaW5pdGlvbiIsImFwaVZlcnNpb24iOiJjb3JlLm9hbS5kZXYvdjFiZXRhMSIsIm1ldGFkYXRhIjp7Im5hbWUiOiJwcmludC1tZXNzYWdlLWluLXN0YXR1cyIsIm5hbWVzcGFjZSI6InZlbGEtc3lzdGVtIiwibGFiZWxzIjp7ImFwcC5rdWJlcm5ldGVzLmlvL3BhcnQtb2YiOiJsYXRlZW4ifSwiYW5ub3RhdGlvbnMiOnsiY3VzdG9tLmRlZmluaXRpb24ub2FtLmRldi9jYXRlZ29yeSI6IlByb2Nlc3MgQ29udHJvbCIsImRlZmluaXRpb24ub2FtLmRldi9kZXNjcmlwdGlvbiI6IlNob3dzIGEgbWVzc2FnZSBpbiB0aGUgc3RlcCdzIHN0YXR1cy4ifX0sInNwZWMiOnsic2NoZW1hdGljIjp7ImN1ZSI6eyJ0ZW1wbGF0ZSI6ImltcG9ydCBcInZlbGEvYnVpbHRpblwiXG5wYXJhbWV0ZXI6IHtcblx0Ly8gK3VzYWdlPVRoZSBtZXNzYWdlXG5cdG1lc3NhZ2U6IHN0cmluZ1xufVxuXG5tc2c6IGJ1aWx0aW4uI01lc3NhZ2UgXHUwMDI2IHskcGFyYW1zOiBtZXNzYWdlOiBwYXJhbWV0ZXIubWVzc2FnZX1cbiJ9fX19LCJyZWFkLW9iamVjdCI6eyJraW5kIjoiV29ya2Zsb3dTdGVwRGVmaW5pdGlvbiIsImFwaVZlcnNpb24iOiJjb3JlLm9hbS5kZXYvdjFiZXRhMSIsIm1ldGFkYXRhIjp7Im5hbWUiOiJyZWFkLW9iamVjdCIsIm5hbWVzcGFjZSI6InZlbGEtc3lzdGVtIiwibGFiZWxzIjp7ImFwcC5rdWJlcm5ldGVzLmlvL3BhcnQtb2YiOiJsYXRlZW4ifSwiYW5ub3RhdGlvbnMiOnsiY3VzdG9tLmRlZmluaXRpb24ub2FtLmRldi9jYXRlZ29yeSI6IlJlc291cmNlIE1hbmFnZW1lbnQiLCJkZWZpbml0aW9uLm9hbS5kZXYvZGVzY3JpcHRpb24iOiJSZWFkcyBhIEt1YmVybmV0ZXMgb2JqZWN0IGludG8gYG91dHB1dGAuIEl0IHN1Y2NlZWRzIGV2ZW4gaWYgdGhlcmUgaXMgbm9uZS4ifX0sInNwZWMiOnsic2NoZW1hdGljIjp7ImN1ZSI6eyJ0ZW1wbGF0ZSI6ImltcG9ydCBcInZlbGEva3ViZVwiXG5wYXJhbWV0ZXI6IHtcblx0Ly8gK3VzYWdlPVRoZSBvYmplY3QncyBBUEkgdmVyc2lvblxuXHRhcGlWZXJzaW9uOiAqXCJjb3JlLm9hbS5kZXYvdjFiZXRhMVwiIHwgc3RyaW5nXG5cdC8vICt1c2FnZT1UaGUgb2JqZWN0J3Mga2luZFxuXHRraW5kOiAqXCJBcHBsaWNhdGlvblwiIHwgc3RyaW5nXG5cdC8vICt1c2FnZT1UaGUgb2JqZWN0J3MgbmFtZVxuXHRuYW1lOiBzdHJpbmdcblx0Ly8gK3VzYWdlPVRoZSBvYmplY3QncyBuYW1lc3BhY2Vcblx0bmFtZXNwYWNlOiAqXCJkZWZhdWx0XCIgfCBzdHJpbmdcblx0Ly8gK3VzYWdlPVRoZSBjbHVzdGVyIHRvIHJlYWQgZnJvbTsgYnkgZGVmYXVsdCB0aGUgbG9jYWwgb25lXG5cdGNsdXN0ZXI6ICpcIlwiIHwgc3RyaW5nXG59XG5cbm91dHB1dDoga3ViZS4jUmVhZCBcdTAwMjYge1xuXHQkcGFyYW1zOiB7XG5cdFx0Y2x1c3RlcjogcGFyYW1ldGVyLmNsdXN0ZXJcblx0XHR2YWx1ZToge1xuXHRcdFx0YXBpVmVyc2lvbjogcGFyYW1ldGVyLmFwaVZlcnNpb25cblx0XHRcdGtpbmQ6ICAgICAgIHBhcmFtZXRlci5raW5kXG5cdFx0XHRtZXRhZGF0YToge25hbWU6IHBhcmFtZXRlci5uYW1lLCBuYW1lc3BhY2U6IHBhcmFtZXRlci5uYW1lc3BhY2V9XG5cdFx0fVxuXHR9XG59XG4ifX19fSwidGlja2V0Ijp7ImtpbmQiOiJXb3JrZmxvd1N0ZXBEZWZpbml0aW9uIiwiYXBpVmVyc2lvbiI6ImNvcmUub2FtLmRldi92MWJldGExIiwibWV0YWRhdGEiOnsibmFtZSI6InRpY2tldCIsIm5hbWVzcGFjZSI6ImZyb3plbiJ9LCJzcGVjIjp7InNjaGVtYXRpYyI6eyJjdWUiOnsidGVtcGxhdGUiOiJpbXBvcnQgKFxuXHRcInZlbGEvYnVpbHRpblwiXG5cdFwidmVsYS9odHRwXCJcbilcbm9wZW46IGh0dHAuI0RvIFx1MDAyNiB7JHBhcmFtczoge21ldGhvZDogXCJQT1NUXCIsIHVybDogXCJodHRwOi8vbG9jYWxob3N0L3RpY2tldHNcIn19XG5hcHByb3ZhbDogYnVpbHRpbi4jU3VzcGVuZCBcdTAwMjYgeyRwYXJhbXM6IHt9fVxuaWQ6IG9wZW4uJHJldHVybnMuYm9keVxuIn19fX19fQ==
   vars: eyJwYXNzd29yZCI6IlkyOXljbVZqZEdodmNuTmwifQ==
 kind: Secret
 metadata:
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1:
       f:data:
         .: {}
-        f:f2642lcmrg.effect.2348f998744212575d859596: {}
+        f:hppkcd2s8r.effect.2348f998744212575d859596: {}
         f:plan: {}
         f:vars: {}
       f:metadata:
         f:ownerReferences:
           .: {}
-          k:{"uid":"0d31a11b-c5f4-4234-b3ff-e1e4c9437837"}: {}
+          k:{"uid":"7746aeef-237e-45e6-b8aa-8fecc35ae3e5"}: {}
       f:type: {}
     manager: lateen
     operation: Update
-    time: "2027-01-04T14:52:56Z"
-  name: workflow-gated-run-context-37837
+    time: "2027-01-04T16:50:36Z"
+  name: workflow-gated-run-context-ae3e5
   namespace: frozen
   ownerReferences:
   - apiVersion: core.oam.dev/v1alpha1
@@ -3296,14 +3661,14 @@ metadata:
     controller: true
     kind: WorkflowRun
     name: gated-run
-    uid: 0d31a11b-c5f4-4234-b3ff-e1e4c9437837
-  uid: 18be5358-9b59-4af6-92c4-0e00ad404877
+    uid: 7746aeef-237e-45e6-b8aa-8fecc35ae3e5
+  uid: c9db8b04-9d85-4c7c-af1f-2bf19b84f581
 type: Opaque
 ---
 apiVersion: v1
 kind: Service
 metadata:
-  creationTimestamp: "2027-01-04T14:52:55Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   labels:
     app.oam.dev/app-revision-hash: 31eca8480ba83bbb
     app.oam.dev/appRevision: canary-v1
@@ -3343,14 +3708,14 @@ metadata:
         f:type: {}
     manager: lateen
     operation: Apply
-    time: "2027-01-04T14:52:55Z"
+    time: "2027-01-04T16:50:35Z"
   name: front
   namespace: frozen
-  uid: 58f4337f-0b87-413a-8b9a-19b87955b763
+  uid: 3479491d-febe-4d81-9bb9-33d1bb29603e
 spec:
-  clusterIP: 10.96.244.3
+  clusterIP: 10.96.148.249
   clusterIPs:
-  - 10.96.244.3
+  - 10.96.148.249
   internalTrafficPolicy: Cluster
   ipFamilies:
   - IPv4
@@ -3370,7 +3735,7 @@ status:
 apiVersion: v1
 kind: Service
 metadata:
-  creationTimestamp: "2027-01-04T14:52:57Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
   labels:
     app.oam.dev/app-revision-hash: 31eca8480ba83bbb
     app.oam.dev/appRevision: canary-v1
@@ -3409,14 +3774,14 @@ metadata:
         f:selector: {}
     manager: lateen
     operation: Apply
-    time: "2027-01-04T14:52:57Z"
+    time: "2027-01-04T16:50:36Z"
   name: front-canary
   namespace: frozen
-  uid: 1462311a-c5d0-45cf-bc67-12dd4a641479
+  uid: 61821c70-819f-44ac-bd75-8745cedee8f2
 spec:
-  clusterIP: 10.96.129.88
+  clusterIP: 10.96.65.231
   clusterIPs:
-  - 10.96.129.88
+  - 10.96.65.231
   internalTrafficPolicy: Cluster
   ipFamilies:
   - IPv4
@@ -3437,7 +3802,7 @@ status:
 apiVersion: core.oam.dev/v1alpha1
 kind: Workflow
 metadata:
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   generation: 1
   managedFields:
   - apiVersion: core.oam.dev/v1alpha1
@@ -3446,10 +3811,10 @@ metadata:
       f:steps: {}
     manager: user
     operation: Apply
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:35Z"
   name: gated
   namespace: frozen
-  uid: 9c6a8d0b-a57f-4ad7-bc7c-06979958cdcb
+  uid: be5940b6-c63a-44fe-8781-4c9571b8aea3
 steps:
 - name: greet
   outputs:
@@ -3494,7 +3859,7 @@ steps:
 apiVersion: core.oam.dev/v1alpha1
 kind: WorkflowRun
 metadata:
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
   generation: 1
   managedFields:
   - apiVersion: core.oam.dev/v1alpha1
@@ -3505,7 +3870,7 @@ metadata:
           f:steps: {}
     manager: user
     operation: Apply
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:36Z"
   - apiVersion: core.oam.dev/v1alpha1
     fieldsType: FieldsV1
     fieldsV1:
@@ -3527,10 +3892,10 @@ metadata:
     manager: lateen
     operation: Update
     subresource: status
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:36Z"
   name: ended
   namespace: frozen
-  uid: f7f2bfab-bccf-4f7e-8824-41dea2bbb85e
+  uid: 10cbd809-50d1-4d29-b78d-fbb92f4a7abb
 spec:
   workflowSpec:
     steps:
@@ -3541,7 +3906,7 @@ spec:
       type: request
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T14:52:56Z"
+  - lastTransitionTime: "2027-01-04T16:50:36Z"
     reason: Available
     status: "True"
     type: WorkflowRun
@@ -3550,17 +3915,17 @@ status:
     kind: ConfigMap
     name: workflow-ended-context
     namespace: frozen
-  endTime: "2027-01-04T14:52:56Z"
+  endTime: "2027-01-04T16:50:36Z"
   finished: true
   mode:
     steps: StepByStep
     subSteps: DAG
-  startTime: "2027-01-04T14:52:56Z"
+  startTime: "2027-01-04T16:50:36Z"
   status: succeeded
   steps:
-  - firstExecuteTime: "2027-01-04T14:52:56Z"
-    id: bv65dkpw4d
-    lastExecuteTime: "2027-01-04T14:52:56Z"
+  - firstExecuteTime: "2027-01-04T16:50:36Z"
+    id: hhwqzgprbk
+    lastExecuteTime: "2027-01-04T16:50:36Z"
     name: post
     phase: succeeded
     type: request
@@ -3570,7 +3935,7 @@ status:
 apiVersion: core.oam.dev/v1alpha1
 kind: WorkflowRun
 metadata:
-  creationTimestamp: "2027-01-04T14:52:56Z"
+  creationTimestamp: "2027-01-04T16:50:36Z"
   generation: 1
   managedFields:
   - apiVersion: core.oam.dev/v1alpha1
@@ -3580,7 +3945,7 @@ metadata:
         f:workflowRef: {}
     manager: user
     operation: Apply
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:36Z"
   - apiVersion: core.oam.dev/v1alpha1
     fieldsType: FieldsV1
     fieldsV1:
@@ -3600,10 +3965,10 @@ metadata:
     manager: lateen
     operation: Update
     subresource: status
-    time: "2027-01-04T14:52:56Z"
+    time: "2027-01-04T16:50:36Z"
   name: gated-run
   namespace: frozen
-  uid: 0d31a11b-c5f4-4234-b3ff-e1e4c9437837
+  uid: 7746aeef-237e-45e6-b8aa-8fecc35ae3e5
 spec:
   workflowRef: gated
 status:
@@ -3616,25 +3981,25 @@ status:
   mode:
     steps: StepByStep
     subSteps: DAG
-  startTime: "2027-01-04T14:52:56Z"
+  startTime: "2027-01-04T16:50:36Z"
   status: suspending
   steps:
-  - firstExecuteTime: "2027-01-04T14:52:56Z"
-    id: tfmq4rqstf
-    lastExecuteTime: "2027-01-04T14:52:56Z"
+  - firstExecuteTime: "2027-01-04T16:50:36Z"
+    id: jsv2cwg8wb
+    lastExecuteTime: "2027-01-04T16:50:36Z"
     message: hello
     name: greet
     phase: succeeded
     type: print-message-in-status
-  - firstExecuteTime: "2027-01-04T14:52:56Z"
-    id: vpf8j9mmd2
-    lastExecuteTime: "2027-01-04T14:52:56Z"
+  - firstExecuteTime: "2027-01-04T16:50:36Z"
+    id: blcjklrgwj
+    lastExecuteTime: "2027-01-04T16:50:36Z"
     name: read
     phase: succeeded
     type: read-object
-  - firstExecuteTime: "2027-01-04T14:52:56Z"
-    id: f2642lcmrg
-    lastExecuteTime: "2027-01-04T14:52:56Z"
+  - firstExecuteTime: "2027-01-04T16:50:36Z"
+    id: hppkcd2s8r
+    lastExecuteTime: "2027-01-04T16:50:36Z"
     message: Suspended by field approval
     name: ticket
     phase: suspending
@@ -3646,7 +4011,7 @@ status:
 apiVersion: core.oam.dev/v1beta1
 kind: WorkflowStepDefinition
 metadata:
-  creationTimestamp: "2027-01-04T14:52:54Z"
+  creationTimestamp: "2027-01-04T16:50:35Z"
   generation: 1
   managedFields:
   - apiVersion: core.oam.dev/v1beta1
@@ -3658,7 +4023,7 @@ metadata:
             f:template: {}
     manager: user
     operation: Apply
-    time: "2027-01-04T14:52:54Z"
+    time: "2027-01-04T16:50:35Z"
   - apiVersion: core.oam.dev/v1beta1
     fieldsType: FieldsV1
     fieldsV1:
@@ -3674,10 +4039,10 @@ metadata:
     manager: lateen
     operation: Update
     subresource: status
-    time: "2027-01-04T14:53:10Z"
+    time: "2027-01-04T16:50:48Z"
   name: ticket
   namespace: frozen
-  uid: 78197fff-b071-42e9-a918-b1eac5699ab3
+  uid: 6071445b-beb3-4e31-8d40-ce8eba5066d7
 spec:
   schematic:
     cue:
@@ -3686,7 +4051,7 @@ spec:
         builtin.#Suspend & {$params: {}}\nid: open.$returns.body\n"
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T14:53:10Z"
+  - lastTransitionTime: "2027-01-04T16:50:48Z"
     reason: ReconcileSuccess
     status: "True"
     type: Synced

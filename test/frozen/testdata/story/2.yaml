@@ -56,6 +56,17 @@ spec:
   components: []
   workflow: {ref: gated}
 ---
+apiVersion: core.oam.dev/v1beta1
+kind: Application
+metadata: {name: halfway}
+spec:
+  components: []
+  workflow:
+    steps:
+      - {name: applied, type: apply-object, properties: {value: {apiVersion: v1, kind: ConfigMap, metadata: {namespace: frozen, name: applied}}}}
+      - {name: wait, type: suspend}
+      - {name: intended, type: apply-object, properties: {value: {apiVersion: v1, kind: ConfigMap, metadata: {namespace: frozen, name: intended}}}}
+---
 apiVersion: core.oam.dev/v1alpha1
 kind: WorkflowRun
 metadata: {name: gated-run}
