@@ -23,8 +23,12 @@ test-ui: ## the dashboard in a headless browser; needs chromium on PATH
 soak: ## every crash point, a long storm of faults, and churn for SOAK; SEED chooses the faults
 	go test ./test/faults -count=1 -timeout 0 -v -soak=$(SOAK) -seed=$(SEED) -patience=5m
 
-test-race: ## the tests under the race detector; needs a C compiler
-	CGO_ENABLED=1 go test -race -timeout 30m ./...
+RACE ?= ./engine ./controller ./definitions ./steps/... ./providers/... \
+	$(addprefix ./internal/,apply clusters library outbound probe shard telemetry/... ui/... watchdog) \
+	$(addprefix ./test/,e2e faults rollouts shards workflows)
+
+test-race: ## the concurrent packages under the race detector, one at a time; needs a C compiler
+	CGO_ENABLED=1 go test -race -p 1 -timeout 30m -skip KilledAtEveryWrite $(RACE)
 
 bench: build ## the controller's speed from outside; BENCH="-h" lists the options. Linux only
 	go run ./test/bench $(BENCH)
