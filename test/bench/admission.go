@@ -8,6 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/lateen-dev/lateen/api/oam"
 	"github.com/lateen-dev/lateen/internal/install"
@@ -32,8 +34,26 @@ func (b *bench) installWebhooks() error {
 		return err
 	}
 	b.box.Forward(&service, int(service.Spec.Ports[0].Port), free.Addr().(*net.TCPAddr).Port)
-	b.controller += fmt.Sprint(" --admission --webhook-bind-address=", free.Addr())
-	return nil
+	kubeconfig, err := b.writePodKubeconfig()
+	b.controller += fmt.Sprintf(" --admission --webhook-bind-address=%s --kubeconfig='%s'", free.Addr(), kubeconfig)
+	return err
+}
+
+// writePodKubeconfig lets the controller be the chart's ServiceAccount, which alone the webhooks take for it.
+func (b *bench) writePodKubeconfig() (file string, err error) {
+	pod, err := installtest.ReadPod(b.ctx, b.box)
+	if err != nil {
+		return "", err
+	}
+	config, err := clientcmd.LoadFromFile(b.box.Kubeconfig())
+	if err != nil {
+		return "", err
+	}
+	for name := range config.AuthInfos {
+		config.AuthInfos[name] = &clientcmdapi.AuthInfo{Token: pod.Config.BearerToken}
+	}
+	file = b.box.Kubeconfig() + ".pod"
+	return file, clientcmd.WriteToFile(*config, file)
 }
 
 // awaitWebhooks returns once an Application would be admitted.
