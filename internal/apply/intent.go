@@ -1,12 +1,14 @@
 package apply
 
 import (
+	"encoding/json"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/lateen-dev/lateen/api/v1beta1"
+	"github.com/lateen-dev/lateen/internal/clusters"
 )
 
 // maxIntended bounds what intentions add to each write of a tracker.
@@ -37,9 +39,9 @@ func (l *Ledger) Intend(objects []corev1.ObjectReference) {
 func mayPrecedeItsEntry(d *desired) bool { return d.ref.Kind != jobKind && d.ref.Kind != secretKind }
 
 // mayDefer reports whether an object can be applied before its entry is stored. That entry can
-// then not be refused, so there must be room for it beyond doubt.
-func (d *draft) mayDefer(stored *book, object *desired) bool {
-	if stored == nil || !stored.intentions[object.ref.Key()] {
+// then not be refused, so there must be room for it beyond doubt. Nor may it be what spares the object from collection.
+func (d *draft) mayDefer(stored *book, object *desired, entry v1beta1.ManagedResource) bool {
+	if stored == nil || !stored.intentions[object.ref.Key()] || entry.SkipGC {
 		return false
 	}
 	size := len(stored.object.Content()) + len(object.text)
@@ -63,6 +65,17 @@ func (d *draft) mergeIntended(stored *book) []v1beta1.AppliedResource {
 		}
 	}
 	return merged
+}
+
+// keptIntentions reports whether a tracker that was sent with intentions has them. Under
+// KubeVela's CRD the API server drops them without a word.
+func keptIntentions(tracker *clusters.Object) bool {
+	var stored struct {
+		Spec struct {
+			Intended json.RawMessage `json:"intended"`
+		} `json:"spec"`
+	}
+	return tracker.Decode(&stored) == nil && stored.Spec.Intended != nil
 }
 
 // entriesOf returns an entry for all that trackers say may exist. Those for intentions come first,

@@ -1,8 +1,11 @@
 package apply_test
 
 import (
+	"bytes"
 	"crypto/rand"
 	"fmt"
+	"io"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -81,10 +84,12 @@ func TestWhatAnEntryDecidesIsStoredFirstThoughItWasIntended(t *testing.T) {
 		"Job/j":              job("j", "once:never-ready", ""),
 		"Secret/s":           object("Secret/s", "stringData: {a: b}"),
 		"ConfigMap/retained": configMap("retained", "1"),
+		"ConfigMap/orphaned": configMap("orphaned", "1"),
 	} {
 		t.Run(id, func(t *testing.T) {
 			w := newWorld(t)
-			r := w.app("shop", rule("garbage-collect", "resourceNames: [retained]", "strategy: never")).intend(id).apply(configMap("first", "1"))
+			policy := `{type: garbage-collect, properties: {rules: [{selector: {resourceNames: [retained]}, strategy: never}, {selector: {resourceNames: [orphaned]}, propagation: orphan}]}}`
+			r := w.app("shop", policy).intend(id).apply(configMap("first", "1"))
 			w.cut("PUT resourcetrackers")
 			if id == "ConfigMap/retained" {
 				w.cut("POST resourcetrackers")
@@ -93,6 +98,25 @@ func TestWhatAnEntryDecidesIsStoredFirstThoughItWasIntended(t *testing.T) {
 			w.expectGone(id)
 		})
 	}
+}
+
+func TestIntentionsThatTheServerDropsAreNotReliedOn(t *testing.T) {
+	w := newWorld(t)
+	w.freeze()
+	w.wire.Intercept(func(_ string, send func() (*http.Response, error)) (*http.Response, error) {
+		response, err := send()
+		if err != nil {
+			return nil, err
+		}
+		defer response.Body.Close()
+		body, err := io.ReadAll(response.Body)
+		response.Body = io.NopCloser(bytes.NewReader(bytes.ReplaceAll(body, []byte(`"intended"`), []byte(`"unknown_"`))))
+		return response, err
+	})
+	r := w.app("shop").intend("ConfigMap/a", "ConfigMap/b")
+	w.must(r.try(configMap("a", "1")))
+	w.must(r.try(configMap("b", "1")))
+	r.expectTrackers("1: a b")
 }
 
 func TestIntendedObjectsTooLargeToTrackAreRefusedBeforeTheyAreApplied(t *testing.T) {

@@ -59,7 +59,7 @@ func (l *Ledger) record(ctx context.Context, all []*desired, creator string) err
 		c.entry.Job = l.jobRecordLocked(s, d.ref)
 		delete(l.tooLarge, d.ref.Key())
 		delete(l.gone, d.ref.Key())
-		c.deferred = l.draft(trackerType).mayDefer(s.ofType(trackerType), d)
+		c.deferred = l.draft(trackerType).mayDefer(s.ofType(trackerType), d, c.entry)
 		l.draft(trackerType).stage(s.ofType(trackerType), c)
 		if wanted[trackerType] = append(wanted[trackerType], c.entry); !c.deferred {
 			awaited[trackerType] = append(awaited[trackerType], c.entry)

@@ -106,6 +106,9 @@ func (l *Ledger) storeTracker(ctx context.Context, metadata metav1.ObjectMeta, t
 		l.doubt(ref, err)
 		return nil, err
 	}
+	if len(spec.Intended) > 0 && !keptIntentions(object) {
+		spec.Intended = nil
+	}
 	return newBook(object, spec), nil
 }
 
