@@ -32,6 +32,8 @@ type appRun struct {
 	engine atomic.Pointer[engine.Run]
 
 	resting *time.Timer
+	// firstWrite is how long the revision took to store, which shows how busy the API server is.
+	firstWrite time.Duration
 
 	// unstored is set while the status knows nothing of the run.
 	unstored bool
@@ -101,9 +103,11 @@ func (a *application) startRun(ctx context.Context) error {
 	if err := a.addFinalizer(ctx); err != nil {
 		return err
 	}
+	began := time.Now()
 	if err := a.saveRevision(ctx); err != nil {
 		return err
 	}
+	run.firstWrite = time.Since(began)
 	if err := run.delivery.Expect(report); err != nil {
 		return err
 	}
@@ -183,7 +187,8 @@ func (a *application) execute(run *appRun, recorded v1alpha1.Progress, memory *e
 	}})
 	run.execution = a.core.execute(a.name, launch{
 		workflow: run.release.Workflow, runner: a.deliveries.Tools.Runner(run.delivery.Deps(), options, run.release.StepDefinition),
-		recorded: recorded, memory: memory, store: store, controller: a.applications.noun, uid: a.uid(), key: run.key, wake: a.wake, warn: a.warn,
+		recorded: recorded, memory: memory, store: store, lastWrite: run.firstWrite,
+		controller: a.applications.noun, uid: a.uid(), key: run.key, wake: a.wake, warn: a.warn,
 	})
 	run.engine.Store(run.execution.run)
 	a.adopt(run)

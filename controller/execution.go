@@ -26,6 +26,10 @@ const (
 	coalescingPerSave = 20
 )
 
+func coalescingAfter(save time.Duration) time.Duration {
+	return min(max(coalescingPerSave*save, minCoalescing), maxCoalescing)
+}
+
 // execution is a workflow under way, for either kind of owner. It decides when to store it.
 type execution struct {
 	core   *core
@@ -52,6 +56,8 @@ type launch struct {
 	recorded v1alpha1.Progress
 	memory   *engine.Memory
 	store    *runstore.Store
+	// lastWrite is how long a write took just now, if one was made.
+	lastWrite time.Duration
 	// controller is the kind of owner, as spans and metrics name it.
 	controller string
 	// uid is the owner's, and key that of an Application's run.
@@ -65,7 +71,7 @@ func (c *core) execute(owner types.NamespacedName, l launch) *execution {
 	runner := tracedRunner{Runner: l.runner, metrics: c.metrics, controller: l.controller}
 	defer prometheus.NewTimer(c.metrics.Launches.WithLabelValues(l.controller)).ObserveDuration()
 	e := &execution{
-		core: c, owner: owner, memory: l.memory, store: l.store, warn: l.warn, delay: minCoalescing, storedSuspend: l.recorded.Suspend,
+		core: c, owner: owner, memory: l.memory, store: l.store, warn: l.warn, delay: coalescingAfter(l.lastWrite), storedSuspend: l.recorded.Suspend,
 		run: l.workflow.Start(l.recorded, l.memory, engine.Options{Limits: c.Limits, Runner: runner, Now: time.Now, Wake: l.wake}),
 	}
 	if c.tracer != nil {
@@ -111,7 +117,7 @@ func (e *execution) advance(ctx context.Context, s saver) (finished bool, wakeAt
 		return false, next.WakeAt, err
 	}
 	e.storedVersion, e.storedSuspend, e.behindSince = e.version, progress.Suspend, time.Time{}
-	e.delay = min(max(coalescingPerSave*time.Since(now), minCoalescing), maxCoalescing)
+	e.delay = coalescingAfter(time.Since(now))
 	if e.run.Stored(); progress.Finished {
 		e.endTrace(ctx, progress)
 	}
