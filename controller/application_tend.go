@@ -146,7 +146,7 @@ func (a *application) prune(ctx context.Context, phase v1alpha1.RunPhase) error 
 	if run.prunedAt == phase {
 		return nil
 	}
-	limit := a.RevisionLimit
+	limit := *a.RevisionLimit
 	if own := run.release.Resources.Collection.ApplicationRevisionLimit; own != nil {
 		limit = *own
 	}

@@ -69,7 +69,7 @@ type Options struct {
 	// Limits tunes retries, back-off, loops and concurrency within a run.
 	Limits engine.Limits
 	// RevisionLimit and DefinitionRevisionLimit are how many revisions are kept besides the latest.
-	RevisionLimit, DefinitionRevisionLimit int
+	RevisionLimit, DefinitionRevisionLimit *int
 	// ComponentRevisions makes a ControllerRevision of every component, and not only of those
 	// with an externalRevision.
 	ComponentRevisions bool
@@ -112,18 +112,20 @@ func (o Options) withDefaults(mgr manager.Manager) Options {
 	o.Version = cmp.Or(o.Version, version.Get().Version)
 	o.Workers = cmp.Or(o.Workers, DefaultWorkers)
 	o.Resync = cmp.Or(o.Resync, DefaultResync)
-	o.RevisionLimit = cmp.Or(o.RevisionLimit, DefaultRevisionLimit)
-	o.DefinitionRevisionLimit = cmp.Or(o.DefinitionRevisionLimit, DefaultDefinitionRevisionLimit)
+	o.RevisionLimit = cmp.Or(o.RevisionLimit, new(DefaultRevisionLimit))
+	o.DefinitionRevisionLimit = cmp.Or(o.DefinitionRevisionLimit, new(DefaultDefinitionRevisionLimit))
+	o.Limits.Retries = cmp.Or(o.Limits.Retries, new(engine.DefaultRetries))
 	return o
 }
 
 // Setup adds the controller to a manager. Use the manager's leader election or Options.Election, not both.
 func Setup(mgr manager.Manager, options Options) error {
-	if min(options.Workers, options.RevisionLimit, options.DefinitionRevisionLimit, options.Limits.Retries, options.Limits.Concurrency, options.Limits.MaxItems) < 0 ||
+	options = options.withDefaults(mgr)
+	if min(options.Workers, *options.RevisionLimit, *options.DefinitionRevisionLimit, *options.Limits.Retries, options.Limits.Concurrency, options.Limits.MaxItems) < 0 ||
 		min(options.Resync, options.MaxOutboundTimeout, options.MaxEvaluationTime) < 0 || min(options.MaxResponseBytes, options.MaxEvaluationMemory) < 0 {
 		return errors.New("no limit, period or number of workers may be negative")
 	}
-	c, err := newCore(mgr, options.withDefaults(mgr))
+	c, err := newCore(mgr, options)
 	if err != nil {
 		return err
 	}

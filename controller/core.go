@@ -192,7 +192,7 @@ func (c *core) start(ctx context.Context) error {
 	c.sources.Library, err = library.New(ctx, library.Options{
 		Client: c.client, Compiler: c.deliveries.Tools.Compiler, SystemNamespace: c.SystemNamespace, Version: c.Version, Log: c.Logger,
 		SystemPackagesOnly: c.authority != nil,
-		RevisionLimit:      c.DefinitionRevisionLimit, OnChange: c.onLibraryChange, Observe: applier.Observe, Pins: c.pins,
+		RevisionLimit:      *c.DefinitionRevisionLimit, OnChange: c.onLibraryChange, Observe: applier.Observe, Pins: c.pins,
 	})
 	if err != nil {
 		return err

@@ -32,6 +32,13 @@ func TestFlags(t *testing.T) {
 	}
 }
 
+func TestZeroRetriesAndRevisionsMeanNone(t *testing.T) {
+	o, err := parse("--max-workflow-step-error-retry-times=0 --application-revision-limit=0")
+	if got := fmt.Sprint(*o.Limits.Retries, *o.RevisionLimit, *o.DefinitionRevisionLimit); got != "0 0 20" || err != nil {
+		t.Errorf("got %s (%v)", got, err)
+	}
+}
+
 func TestADenyRuleThatCouldNeverMatchIsRefused(t *testing.T) {
 	for _, line := range []string{
 		"--deny-networks=example.com", "--deny-networks=10.0.0.0/33", "--deny-networks=::ffff:10.0.0.0/104",

@@ -132,7 +132,7 @@ func (r *Run) recordWait(n *node, result Result) {
 
 func (r *Run) recordError(n *node, message string) {
 	earlier, _ := strconv.Atoi(r.memory.Note(n.note(noteFailures)))
-	limit, delay := r.options.Retries, min(standardDelay(earlier), r.options.MaxBackoff)
+	limit, delay := *r.options.Retries, min(standardDelay(earlier), r.options.MaxBackoff)
 	if retry := n.spec.Retry; retry != nil {
 		if retry.Limit != nil {
 			limit = int(*retry.Limit)

@@ -37,6 +37,15 @@ func TestErrorsAreRetriedWithinALimit(t *testing.T) {
 	}
 }
 
+func TestALimitOfNoRetries(t *testing.T) {
+	with(t, inOrder("- {name: a, type: error}"), func(o *owner) {
+		o.limits.Retries = new(0)
+		o.finish()
+		o.expect("failed: a=failed/FailedAfterRetries")
+		o.expectAttempts("a")
+	})
+}
+
 func TestDependantNeverStartsWhileOrAfterAStepUsesUpItsRetries(t *testing.T) {
 	with(t, dag(`
 	- {name: a, type: error}

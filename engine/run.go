@@ -23,7 +23,7 @@ const (
 // Limits tune a run. Zero fields take their defaults.
 type Limits struct {
 	// Retries is how often a step without `retry` is tried again after an error.
-	Retries int
+	Retries *int
 	// Concurrency bounds the attempts that one run has in flight.
 	Concurrency int
 	// MaxItems bounds the list of a loop.
@@ -91,7 +91,7 @@ type Next struct {
 // Start returns a run that continues from recorded progress and memory, both empty for a new run.
 // Nothing happens until Advance.
 func (w *Workflow) Start(recorded v1alpha1.Progress, memory *Memory, options Options) *Run {
-	options.Retries = cmp.Or(options.Retries, DefaultRetries)
+	options.Retries = cmp.Or(options.Retries, new(DefaultRetries))
 	options.Concurrency = cmp.Or(options.Concurrency, DefaultConcurrency)
 	options.MaxItems = cmp.Or(options.MaxItems, DefaultMaxItems)
 	options.MaxWait = cmp.Or(options.MaxWait, DefaultMaxWait)

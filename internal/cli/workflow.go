@@ -32,7 +32,7 @@ func newWorkflow(s streams) *cobra.Command {
 	return newParent("workflow", "Suspend, resume, terminate, restart or roll back a workflow, or read its logs",
 		newOperation(s, operation{
 			name: "suspend", short: "Pause a workflow", do: suspend,
-			stepUsage: "mark only this step as suspended", stepPhase: v1alpha1.StepRunning,
+			stepUsage: "fail unless this step is running; the whole run still pauses", stepPhase: v1alpha1.StepRunning,
 		}),
 		newOperation(s, operation{
 			name: "resume", short: "Let a suspended workflow go on", do: resume, startsSteps: true,

@@ -19,8 +19,6 @@ import (
 	"github.com/lateen-dev/lateen/internal/clusters"
 )
 
-const defaultRevisionLimit = 20
-
 // Options is what a Library needs. Only Client and Compiler are required.
 type Options struct {
 	Client   *clusters.Client
@@ -29,8 +27,7 @@ type Options struct {
 	SystemNamespace string
 	// SystemPackagesOnly ignores the Packages of other namespaces, since each serves all of them.
 	SystemPackagesOnly bool
-	// RevisionLimit is how many revisions a definition keeps besides its current one and those in
-	// use; 20 if zero.
+	// RevisionLimit is how many revisions a definition keeps besides its current one and those in use.
 	RevisionLimit int
 	// Version is the controller's. Maintain leaves alone a definition that requires another.
 	Version string
@@ -74,7 +71,6 @@ type entry struct {
 // all. It makes no write.
 func New(ctx context.Context, options Options) (*Library, error) {
 	options.SystemNamespace = cmp.Or(options.SystemNamespace, oam.SystemNamespace)
-	options.RevisionLimit = cmp.Or(options.RevisionLimit, defaultRevisionLimit)
 	l := &Library{
 		options: options, catalog: definitions.NewCatalog(options.SystemNamespace),
 		mirrors: map[schema.GroupVersionKind]*clusters.Mirror{}, entries: map[clusters.Ref]*entry{},

@@ -104,7 +104,7 @@ func TestHistoryLimitedToTwoKeepsAPinnedRevision(t *testing.T) {
 
 func TestANamedRevisionIsNeverRewritten(t *testing.T) {
 	f := newFixture(t)
-	r := f.maintain(library.Options{})
+	r := f.maintain(library.Options{RevisionLimit: 5})
 	versioned := func(version, template string) {
 		f.apply(webKind, "web", fmt.Sprintf(`spec: {version: %q, schematic: {cue: {template: %q}}}`, version, template))
 	}

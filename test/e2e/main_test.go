@@ -56,7 +56,7 @@ func start(options controller.Options) *process {
 	tapped, wire := clusterstest.Tap(account)
 	p := &process{wire: wire, metrics: prometheus.NewRegistry(), log: &lockedBuffer{}, ended: make(chan error, 1)}
 	options.Logger, _ = telemetry.NewLogger(p.log, "json", 0) // the format is known
-	options.Registry, options.AllowLoopback, options.DefinitionRevisionLimit = p.metrics, true, 2
+	options.Registry, options.AllowLoopback, options.DefinitionRevisionLimit = p.metrics, true, new(2)
 	ctx, cancel := context.WithCancel(context.Background())
 	p.cancel = cancel
 	go func() { p.ended <- controller.Run(ctx, tapped, options) }()

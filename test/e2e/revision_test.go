@@ -192,7 +192,7 @@ func TestAWorkloadDoesNotAdoptItsComponentsRevision(t *testing.T) {
 
 func TestComponentRevisionsAreNumberedReusedAndPruned(t *testing.T) {
 	w := alone(t)
-	restartWith(t, controller.Options{ComponentRevisions: true, RevisionLimit: 1})
+	restartWith(t, controller.Options{ComponentRevisions: true, RevisionLimit: new(1)})
 	w.define(`box: type: "component"
 		template: output: {apiVersion: "v1", kind: "ConfigMap", data: {v: parameter.v, revision: context.revision}}`)
 	for _, step := range []struct{ value, revision string }{{"a", "box-v1"}, {"b", "box-v2"}, {"a", "box-v1"}, {"c", "box-v3"}} {

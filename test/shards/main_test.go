@@ -99,7 +99,7 @@ func start(t *testing.T, election controller.Election) *replica {
 	r.ended = sync.OnceValue(func() error { return <-ended })
 	linked := r.config()
 	go func() {
-		ended <- controller.Run(ctx, linked, controller.Options{Election: &election, Registry: r.metrics, AllowLoopback: true, DefinitionRevisionLimit: 1})
+		ended <- controller.Run(ctx, linked, controller.Options{Election: &election, Registry: r.metrics, AllowLoopback: true, DefinitionRevisionLimit: new(1)})
 	}()
 	t.Cleanup(func() {
 		cancel()

@@ -59,7 +59,7 @@ func TestWorkflowsEndAsRecorded(t *testing.T) {
 	}
 	ended := make(chan error)
 	go func() {
-		ended <- controller.Run(t.Context(), config, controller.Options{Limits: engine.Limits{Retries: retries}})
+		ended <- controller.Run(t.Context(), config, controller.Options{Limits: engine.Limits{Retries: new(retries)}})
 	}()
 	t.Cleanup(func() { must(t, <-ended) })
 
