@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"unique"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -102,6 +103,7 @@ func (top fields) object(kind schema.GroupVersionKind) (*Object, error) {
 	}
 	object := &Object{ObjectMeta: metadata.ObjectMeta, Writers: metadata.Writers, status: top["status"]}
 	object.SetGroupVersionKind(kind)
+	object.shareText()
 	for _, name := range slices.Sorted(maps.Keys(top)) {
 		if name != "apiVersion" && name != "kind" && name != "metadata" && name != "status" {
 			quoted, _ := json.Marshal(name) // a string always encodes
@@ -109,6 +111,22 @@ func (top fields) object(kind schema.GroupVersionKind) (*Object, error) {
 		}
 	}
 	return object, nil
+}
+
+// shareText drops an object's own copies of what it has in common with others. They would be a
+// third of all that the garbage collector visits in a large fleet.
+func (o *Object) shareText() {
+	shared := func(text string) string { return unique.Make(text).Value() }
+	o.Namespace = shared(o.Namespace)
+	for key, value := range o.Labels {
+		o.Labels[shared(key)] = shared(value) // an assignment replaces the key too
+	}
+	for key, value := range o.Annotations {
+		o.Annotations[shared(key)] = value
+	}
+	for i, w := range o.Writers {
+		o.Writers[i] = Writer{Manager: shared(w.Manager), Operation: shared(w.Operation), Subresource: shared(w.Subresource), Time: shared(w.Time)}
+	}
 }
 
 // Ref returns the object's identity.
