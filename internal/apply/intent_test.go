@@ -3,6 +3,7 @@ package apply_test
 import (
 	"bytes"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -108,8 +109,8 @@ func TestIntentionsThatTheServerDropsAreNotReliedOn(t *testing.T) {
 		if err != nil {
 			return nil, err
 		}
-		defer response.Body.Close()
 		body, err := io.ReadAll(response.Body)
+		err = errors.Join(err, response.Body.Close())
 		response.Body = io.NopCloser(bytes.NewReader(bytes.ReplaceAll(body, []byte(`"intended"`), []byte(`"unknown_"`))))
 		return response, err
 	})
